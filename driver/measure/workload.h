@@ -1,0 +1,40 @@
+#pragma once
+
+#include "driver/support/process.h"
+
+#include <optional>
+
+namespace ct {
+
+/// What the user asked us to run and compare. Paths are absolute.
+struct Workload {
+  Arguments command;
+  Path directory;
+  Path input;                      ///< Empty: /dev/null.
+  std::string prepare;             ///< A shell command, untimed, before each run.
+  std::string check;               ///< A shell command that must succeed with a winner in place.
+  std::string metric;              ///< A regular expression whose first group is a time.
+  std::vector<std::string> ignore; ///< Regular expressions for text not to compare.
+  std::vector<Path> outputs;       ///< Files to compare beside those that we see written.
+};
+
+/// The user's program or library -> the private file that runs in its place.
+using Substitutions = std::map<Path, Path>;
+
+/// Why a candidate is out. A result, not an error.
+struct Refusal {
+  enum Kind { BuildFailed, Crashed, TooSlow, OutOfMemory, WrongOutput, CheckFailed, NotLoaded };
+  Kind kind;
+  std::string detail;
+};
+
+/// `wrong-output` and so on.
+llvm::StringRef nameOf(Refusal::Kind kind);
+
+struct Measurement {
+  double score = 0;       ///< What is minimised: the metric if there is one, else wall seconds.
+  double wallSeconds = 0; ///< Of the workload alone.
+  std::optional<Refusal> refusal;
+};
+
+} // namespace ct

@@ -1,0 +1,115 @@
+#include "driver/support/files.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/xxhash.h>
+
+#include <algorithm>
+#include <cstring>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <utility>
+
+namespace ct {
+namespace fs = std::filesystem;
+namespace {
+constexpr int64_t nanosecondsPerSecond = 1'000'000'000;
+}
+
+llvm::Expected<std::string> readFile(const Path &path, uint64_t limit) {
+  std::error_code error;
+  const uint64_t size = fs::file_size(path, error);
+  if (error)
+    return fail("cannot read {0}: {1}", path.string(), error.message());
+  if (size > limit)
+    return fail("{0} is larger than the limit of {1} bytes", path.string(), limit);
+  auto buffer = llvm::MemoryBuffer::getFile(path.string(), /*IsText=*/false,
+                                            /*RequiresNullTerminator=*/false, /*IsVolatile=*/true);
+  if (!buffer)
+    return fail("cannot read {0}: {1}", path.string(), buffer.getError().message());
+  return (*buffer)->getBuffer().str();
+}
+
+llvm::Error writeFile(const Path &path, llvm::StringRef content) {
+  std::error_code error;
+  fs::create_directories(path.parent_path(), error);
+  std::string temporary = path.string() + ".XXXXXX";
+  const int descriptor = mkostemp(temporary.data(), O_CLOEXEC);
+  if (descriptor < 0)
+    return fail("cannot write {0}: {1}", path.string(), std::strerror(errno));
+  fchmod(descriptor, 0644);
+  llvm::raw_fd_ostream stream(descriptor, /*shouldClose=*/true);
+  stream << content;
+  stream.close();
+  error = stream.error();
+  stream.clear_error();
+  if (!error)
+    fs::rename(temporary, path, error);
+  if (!error)
+    return llvm::Error::success();
+  std::remove(temporary.c_str());
+  return fail("cannot write {0}: {1}", path.string(), error.message());
+}
+
+std::string hashText(llvm::StringRef text) {
+  const llvm::XXH128_hash_t hash = llvm::xxh3_128bits(llvm::arrayRefFromStringRef(text));
+  return llvm::utohexstr(hash.high64, /*LowerCase=*/true, 16) +
+         llvm::utohexstr(hash.low64, /*LowerCase=*/true, 16);
+}
+
+Path resolve(const Path &directory, const Path &path) {
+  std::error_code error;
+  const Path resolved = fs::weakly_canonical(directory / path, error);
+  return error ? (directory / path).lexically_normal() : resolved;
+}
+
+bool isWithin(const Path &path, const Path &directory) {
+  return std::ranges::mismatch(directory, path).in1 == directory.end();
+}
+
+bool isFile(const Path &path) {
+  std::error_code ignored;
+  return fs::is_regular_file(path, ignored);
+}
+
+bool isDirectory(const Path &path) {
+  std::error_code ignored;
+  return fs::is_directory(path, ignored);
+}
+
+int64_t modificationTime(const Path &path) {
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0)
+    return 0;
+  return status.st_mtim.tv_sec * nanosecondsPerSecond + status.st_mtim.tv_nsec;
+}
+
+llvm::Error setModificationTime(const Path &path, int64_t nanoseconds) {
+  const timespec times[] = {
+      {0, UTIME_OMIT}, {nanoseconds / nanosecondsPerSecond, nanoseconds % nanosecondsPerSecond}};
+  if (utimensat(AT_FDCWD, path.c_str(), times, 0) != 0)
+    return fail("cannot set the time of {0}: {1}", path.string(), std::strerror(errno));
+  return llvm::Error::success();
+}
+
+llvm::Expected<TemporaryDirectory> TemporaryDirectory::create(const Path &parent) {
+  llvm::SmallString<64> base(parent.string());
+  if (base.empty())
+    llvm::sys::path::system_temp_directory(/*erasedOnReboot=*/true, base);
+  std::string name = std::string(base) + "/clang-tune-XXXXXX";
+  if (!mkdtemp(name.data()))
+    return fail("cannot create a folder in {0}: {1}", base, std::strerror(errno));
+  return TemporaryDirectory(resolve(fs::current_path(), name));
+}
+
+TemporaryDirectory::TemporaryDirectory(TemporaryDirectory &&other) noexcept
+    : root(std::exchange(other.root, {})) {}
+
+TemporaryDirectory::~TemporaryDirectory() {
+  std::error_code ignored;
+  if (!root.empty())
+    fs::remove_all(root, ignored);
+}
+
+} // namespace ct

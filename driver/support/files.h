@@ -1,0 +1,50 @@
+#pragma once
+
+#include "driver/support/error.h"
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+
+namespace ct {
+
+using Path = std::filesystem::path;
+
+/// Refuses a file above `limit` bytes without reading it.
+llvm::Expected<std::string> readFile(const Path &path, uint64_t limit = uint64_t{1} << 30);
+
+/// Readers see the old content or the new, whole. Creates missing folders.
+llvm::Error writeFile(const Path &path, llvm::StringRef content);
+
+/// 32 hex digits of a fast, non-cryptographic hash.
+std::string hashText(llvm::StringRef text);
+
+/// `path` as seen from `directory`, with links, `.` and `..` resolved as far as it exists.
+Path resolve(const Path &directory, const Path &path);
+
+bool isWithin(const Path &path, const Path &directory);
+
+/// These answer false where std::filesystem would throw.
+bool isFile(const Path &path);
+bool isDirectory(const Path &path);
+
+/// Nanoseconds since the epoch; 0 for a missing file.
+int64_t modificationTime(const Path &path);
+llvm::Error setModificationTime(const Path &path, int64_t nanoseconds);
+
+/// A folder that only this user can enter, removed with this object.
+class TemporaryDirectory {
+public:
+  /// With no parent, under TMPDIR.
+  static llvm::Expected<TemporaryDirectory> create(const Path &parent = {});
+  TemporaryDirectory(TemporaryDirectory &&other) noexcept;
+  ~TemporaryDirectory();
+
+  const Path &path() const { return root; }
+
+private:
+  explicit TemporaryDirectory(Path path) : root(std::move(path)) {}
+  Path root;
+};
+
+} // namespace ct

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/StringRef.h>
+
+#include <vector>
+
+namespace ct {
+
+/// What a choice of an entry is attached to.
+enum class Scope { Unit, Function, Loop };
+
+/// What the code at a site must be like for an entry to be worth a candidate there.
+enum class Suits { Anything, Loops, LoopNests, InnerLoops, OuterLoops, Branches, Calls };
+
+/// One thing that a recipe can change. A recipe names entries and their listed values and nothing
+/// else, which is what makes a cache data.
+struct Entry {
+  enum Kind {
+    Pass,    ///< Runs a pass; the value says where. Passes at one place run in recipe order.
+    Setting, ///< Anything else.
+  };
+
+  llvm::StringRef name;
+  Kind kind;
+  /// A pass of function scope may also be chosen for the unit: then it runs on every function
+  /// that the workload ran. A pass of unit scope runs only under `pipeline=replace`.
+  Scope scope;
+  /// Clang's own behaviour is the absence of a choice. Numbers are in rising order.
+  std::vector<llvm::StringRef> values;
+  /// The entry that must be chosen for the same function for this one to have an effect.
+  llvm::StringRef needs;
+  Suits suits;
+  /// How often the search tries it, relative to the others. 0 keeps it out of the default space.
+  int weight;
+  llvm::StringRef summary;
+};
+
+llvm::ArrayRef<Entry> catalogue();
+
+/// Null if there is none of that name.
+const Entry *findEntry(llvm::StringRef name);
+
+/// Entries that the driver has to know by name.
+namespace entries {
+inline constexpr const char *pipeline = "pipeline"; ///< Unit: `replace`.
+inline constexpr const char *profile = "profile";   ///< Unit: use the workload's counts.
+inline constexpr const char *clone = "clone";       ///< Function: `avx2` or `avx512`.
+} // namespace entries
+
+/// Whether this CPU can run the code that the value makes, so that it can be checked here.
+bool runsOnThisCpu(const Entry &entry, llvm::StringRef value);
+
+} // namespace ct

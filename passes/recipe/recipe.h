@@ -1,0 +1,65 @@
+#pragma once
+
+#include <llvm/Support/JSON.h>
+
+#include <compare>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace ct {
+
+/// One catalogue entry with one of its values, at one site. Sites are named as the front end sees
+/// them, so they stay valid whatever a recipe does to inlining.
+///
+/// In JSON: {"set": "unroll", "to": "4", "in": "blur", "loop": 2}
+struct Choice {
+  std::string entry;
+  std::string value;
+  std::string function; ///< The symbol; empty for the whole unit.
+  int loop = -1;        ///< Index into the function's `sourceLoops`; -1 for the whole function.
+
+  bool sameSiteAndEntry(const Choice &other) const {
+    return entry == other.entry && function == other.function && loop == other.loop;
+  }
+  auto operator<=>(const Choice &) const = default;
+};
+
+/// A candidate for one unit, as edits of clang's own pipeline. Only the order of passes matters.
+using Recipe = std::vector<Choice>;
+
+/// In the knowledge base, this function name stands for all hot code.
+inline constexpr const char *hotCode = "*";
+inline constexpr size_t maxChoices = 4096;
+
+/// Adds the choice, replacing any of the same entry at the same site.
+void choose(Recipe &recipe, const Choice &choice);
+
+bool uses(const Recipe &recipe, llvm::StringRef entry);
+
+/// Drops choices whose `needs` is missing and sorts the settings, keeping the order of passes, so
+/// that recipes with the same meaning compare equal.
+Recipe normalised(Recipe recipe);
+
+/// One line for people: `blur: polly=on, loop 2 unroll=4`.
+std::string describe(const Recipe &recipe);
+
+/// Reading refuses an unknown entry, a value that is not listed, or a site of the wrong scope.
+llvm::json::Value toJSON(const Choice &choice);
+bool fromJSON(const llvm::json::Value &value, Choice &choice, llvm::json::Path path);
+
+/// The functions of a unit that the workload ran, each with its counters as `instrument` lays them
+/// out. The counters are left empty where no recipe uses them.
+using Counts = std::map<std::string, std::vector<uint64_t>>;
+
+/// A recipe with the code that it is for.
+struct Offer {
+  std::string digest; ///< See `codeDigest`.
+  Recipe recipe;
+  Counts counts;
+};
+
+llvm::json::Value toJSON(const Offer &offer);
+bool fromJSON(const llvm::json::Value &value, Offer &offer, llvm::json::Path path);
+
+} // namespace ct

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "passes/recipe/recipe.h"
+
+namespace ct {
+
+/// Names the file that holds the plugin's Request as JSON.
+inline constexpr const char *requestVariable = "CLANG_TUNE_PLUGIN_REQUEST";
+
+/// For each unit of the compiler call, the plugin applies the first offer with the unit's digest.
+/// With none it changes nothing. A recipe that it must refuse fails the compile.
+struct Request {
+  std::vector<Offer> offers;
+  std::string replyPath; ///< The plugin appends a line to it for each unit: a Reply as JSON.
+  /// Makes every CPU check answer no, with the machine code unchanged, so that the code for older
+  /// CPUs can be checked on this one.
+  bool pretendOldCpu = false;
+};
+
+struct Reply {
+  std::string source; ///< As named on the command line.
+  int offer = -1;     ///< The index of the offer that was applied, or -1.
+};
+
+llvm::json::Value toJSON(const Request &request);
+bool fromJSON(const llvm::json::Value &value, Request &request, llvm::json::Path path);
+llvm::json::Value toJSON(const Reply &reply);
+bool fromJSON(const llvm::json::Value &value, Reply &reply, llvm::json::Path path);
+
+} // namespace ct

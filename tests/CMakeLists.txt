@@ -1,0 +1,28 @@
+find_package(doctest REQUIRED CONFIG)
+
+add_library(test-main STATIC support/main.cpp)
+target_link_libraries(test-main PUBLIC doctest::doctest ct-driver-support LLVM)
+target_compile_definitions(test-main PUBLIC
+  TEST_CLANG="${CLANG_TUNE_CLANG}"
+  TEST_PLUGIN="$<TARGET_FILE:passes>"
+  TEST_RUNTIME="$<TARGET_FILE:clang-tune-runtime>"
+  TEST_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+# One doctest program per source folder: tests/driver/cache becomes test-driver-cache.
+function(folder_test folder)
+  string(REPLACE "/" "-" name "test-${folder}")
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(NOT sources)
+    return()
+  endif()
+  add_executable(${name} ${sources})
+  target_link_libraries(${name} PRIVATE ${ARGN} test-main)
+  add_test(NAME ${name} COMMAND ${name})
+endfunction()
+
+folder_test(model ct-model)
+folder_test(passes/recipe ct-passes-recipe)
+folder_test(passes/ir ct-passes-ir)
+folder_test(passes/plugin ct-passes-ir)
+folder_test(driver/support)
+folder_test(driver/measure ct-driver-measure)
