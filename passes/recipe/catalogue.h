@@ -13,6 +13,28 @@ enum class Scope { Unit, Function, Loop };
 /// What the code at a site must be like for an entry to be worth a candidate there.
 enum class Suits { Anything, Loops, LoopNests, InnerLoops, OuterLoops, Branches, Calls };
 
+/// How the plugin carries out a choice.
+struct Effect {
+  enum Means {
+    Code,          ///< The plugin knows the entry by name.
+    UnitOption,    ///< The settings are LLVM options, for the rest of the compile.
+    PollyOption,   ///< The settings are LLVM options, while Polly works on the function.
+    Attribute,     ///< The settings are function attributes, added after inlining.
+    EarlyLoopHint, ///< The settings are `llvm.loop.` metadata, added before any optimisation.
+    LoopHint,      ///< Likewise after inlining. At function scope, for all its loops.
+    PollyLoopHint, ///< Likewise for the innermost loops that Polly generates.
+    ClangPass,     ///< The passes are in clang's pipeline. The settings are options while they run.
+    OutsidePass,   ///< Likewise, but they are not, so they see only code that the workload ran.
+  };
+
+  Means means = Code;
+  /// Words of the form `name=value`, where `{}` stands for the chosen value. The elements of a
+  /// list option are `name#1`, `name#2` and so on.
+  llvm::StringRef settings;
+  /// In the syntax of `opt -passes`. For a loop hint, the passes that act on it if clang's do not.
+  llvm::StringRef passes;
+};
+
 /// One thing that a recipe can change. A recipe names entries and their listed values and nothing
 /// else, which is what makes a cache data.
 struct Entry {
@@ -34,6 +56,7 @@ struct Entry {
   /// How often the search tries it, relative to the others. 0 keeps it out of the default space.
   int weight;
   llvm::StringRef summary;
+  Effect effect;
 };
 
 llvm::ArrayRef<Entry> catalogue();
@@ -46,7 +69,15 @@ namespace entries {
 inline constexpr const char *pipeline = "pipeline"; ///< Unit: `replace`.
 inline constexpr const char *profile = "profile";   ///< Unit: use the workload's counts.
 inline constexpr const char *clone = "clone";       ///< Function: `avx2` or `avx512`.
+inline constexpr const char *polly = "polly";       ///< Function: `on`.
 } // namespace entries
+
+/// The values of a pass entry.
+namespace places {
+inline constexpr const char *early = "early"; ///< Before inlining.
+inline constexpr const char *beforeVectorizer = "before-vectorizer";
+inline constexpr const char *last = "last";
+} // namespace places
 
 /// Whether this CPU can run the code that the value makes, so that it can be checked here.
 bool runsOnThisCpu(const Entry &entry, llvm::StringRef value);

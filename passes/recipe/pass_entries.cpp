@@ -1,0 +1,104 @@
+#include "passes/recipe/tables.h"
+
+namespace ct::tables {
+namespace {
+
+Entry clangPass(llvm::StringRef name, Suits suits, int weight, llvm::StringRef summary,
+                llvm::StringRef passes) {
+  const Values anywhere = {places::early, places::beforeVectorizer, places::last};
+  return {name,     Entry::Pass, Scope::Function,
+          anywhere, "",          suits,
+          weight,   summary,     {Effect::ClangPass, "", passes}};
+}
+
+Entry modulePass(llvm::StringRef name, llvm::StringRef summary, llvm::StringRef passes) {
+  return {name,
+          Entry::Pass,
+          Scope::Unit,
+          {places::early},
+          "",
+          Suits::Anything,
+          0,
+          summary,
+          {Effect::ClangPass, "", passes}};
+}
+
+/// Never early: inlining would carry its work into callers that the workload did not run.
+Entry outsidePass(llvm::StringRef name, Suits suits, int weight, llvm::StringRef summary,
+                  llvm::StringRef passes, llvm::StringRef options = "") {
+  const Values afterInlining = {places::beforeVectorizer, places::last};
+  return {name,          Entry::Pass, Scope::Function,
+          afterInlining, "",          suits,
+          weight,        summary,     {Effect::OutsidePass, options, passes}};
+}
+
+} // namespace
+
+std::vector<Entry> passes() {
+  using enum Suits;
+  // clang-format off
+  return {
+    clangPass("pass.sroa", Anything, 0, "split aggregates into registers", "sroa"),
+    clangPass("pass.mem2reg", Anything, 0, "keep scalar variables in registers", "mem2reg"),
+    clangPass("pass.early-cse", Anything, 0, "reuse equal expressions", "early-cse<memssa>"),
+    clangPass("pass.instcombine", Anything, 1, "combine instructions",
+              "instcombine<no-verify-fixpoint>"),
+    clangPass("pass.aggressive-instcombine", Anything, 0, "combine longer patterns",
+              "aggressive-instcombine"),
+    clangPass("pass.simplifycfg", Branches, 1, "merge blocks and form selects",
+              "simplifycfg<hoist-common-insts;sink-common-insts>"),
+    clangPass("pass.reassociate", Anything, 1, "regroup integer expressions", "reassociate"),
+    clangPass("pass.gvn", Anything, 1, "remove redundant values and loads", "gvn"),
+    clangPass("pass.sccp", Anything, 0, "propagate constants", "sccp"),
+    clangPass("pass.jump-threading", Branches, 1, "skip tests with a known outcome",
+              "jump-threading"),
+    clangPass("pass.correlated-propagation", Branches, 0, "use the ranges that branches imply",
+              "correlated-propagation"),
+    clangPass("pass.constraint-elimination", Branches, 0, "remove implied comparisons",
+              "constraint-elimination"),
+    clangPass("pass.dse", Anything, 0, "remove dead stores", "dse"),
+    clangPass("pass.adce", Anything, 0, "remove dead code", "adce"),
+    clangPass("pass.memcpyopt", Anything, 0, "merge and forward memory copies", "memcpyopt"),
+    clangPass("pass.tailcallelim", Calls, 0, "turn tail recursion into loops", "tailcallelim"),
+    clangPass("pass.licm", Loops, 1, "hoist invariant code", "loop-mssa(licm<allowspeculation>)"),
+    clangPass("pass.loop-rotate", Loops, 1, "test loops at the bottom", "loop(loop-rotate)"),
+    clangPass("pass.unswitch", Loops, 1, "hoist invariant tests",
+              "loop-mssa(simple-loop-unswitch<nontrivial>)"),
+    clangPass("pass.indvars", Loops, 1, "simplify induction variables", "loop(indvars)"),
+    clangPass("pass.loop-idiom", Loops, 0, "turn loops into memset and memcpy", "loop(loop-idiom)"),
+    clangPass("pass.loop-deletion", Loops, 0, "remove loops with no effect", "loop(loop-deletion)"),
+    clangPass("pass.loop-unroll", Loops, 1, "unroll loops", "loop-unroll<O3>"),
+    clangPass("pass.loop-vectorize", Loops, 0, "vectorise loops", "loop-vectorize"),
+    clangPass("pass.slp-vectorizer", Anything, 1, "vectorise straight-line code", "slp-vectorizer"),
+
+    modulePass("pass.inline", "inline calls", "cgscc(inline)"),
+    modulePass("pass.ipsccp", "propagate constants across calls", "ipsccp"),
+    modulePass("pass.globalopt", "simplify global variables", "globalopt"),
+    modulePass("pass.function-attrs", "infer what functions do", "cgscc(function-attrs)"),
+    modulePass("pass.deadargelim", "remove unused arguments", "deadargelim"),
+
+    outsidePass("pass.loop-interchange", LoopNests, 3, "swap loops for locality",
+                "loop(loop-interchange)"),
+    outsidePass("pass.unroll-and-jam", LoopNests, 1, "unroll outer loops and fuse the inner",
+                "loop(loop-unroll-and-jam)",
+                "allow-unroll-and-jam=true unroll-and-jam-count=4 unroll-and-jam-threshold=400"),
+    outsidePass("pass.loop-fusion", Loops, 1, "fuse adjacent loops", "loop-simplify,loop-fusion"),
+    outsidePass("pass.loop-flatten", LoopNests, 1, "turn a nest into one loop",
+                "loop(loop-flatten)"),
+    outsidePass("pass.loop-versioning-licm", Loops, 2, "hoist invariant accesses behind a check",
+                "loop(loop-versioning-licm),loop-mssa(licm<allowspeculation>)"),
+    outsidePass("pass.irce", Loops, 1, "split loops to drop range checks", "irce,simplifycfg"),
+    outsidePass("pass.dfa-jump-threading", Branches, 3, "jump straight to a switch's next state",
+                "dfa-jump-threading,simplifycfg"),
+    outsidePass("pass.gvn-hoist", Branches, 1, "hoist what all branches compute", "gvn-hoist"),
+    outsidePass("pass.newgvn", Anything, 1, "remove redundant values optimistically", "newgvn"),
+    outsidePass("pass.sink", Branches, 1, "compute values only where they are used", "sink"),
+    outsidePass("pass.slsr", Anything, 1, "derive products and addresses from earlier ones",
+                "separate-const-offset-from-gep,slsr,early-cse"),
+    outsidePass("pass.nary-reassociate", Anything, 1, "regroup sums to reuse their parts",
+                "nary-reassociate"),
+  };
+  // clang-format on
+}
+
+} // namespace ct::tables

@@ -1,0 +1,129 @@
+#include "passes/recipe/recipe.h"
+
+#include "passes/recipe/catalogue.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <climits>
+#include <set>
+
+namespace ct {
+namespace {
+
+bool isPass(const Choice &choice) {
+  const Entry *entry = findEntry(choice.entry);
+  return entry && entry->kind == Entry::Pass;
+}
+
+bool siteFits(const Choice &choice, const Entry &entry) {
+  if (choice.function.empty())
+    return choice.loop == -1 && (entry.scope == Scope::Unit || entry.kind == Entry::Pass);
+  return entry.scope == (choice.loop == -1 ? Scope::Function : Scope::Loop);
+}
+
+bool refuse(llvm::json::Path path, llvm::StringLiteral reason) {
+  path.report(reason);
+  return false;
+}
+
+} // namespace
+
+void choose(Recipe &recipe, const Choice &choice) {
+  auto old = llvm::find_if(recipe, [&](const Choice &c) { return c.sameSiteAndEntry(choice); });
+  if (old == recipe.end())
+    recipe.push_back(choice);
+  else
+    *old = choice;
+}
+
+bool uses(const Recipe &recipe, llvm::StringRef entry) {
+  return llvm::any_of(recipe, [&](const Choice &choice) { return choice.entry == entry; });
+}
+
+Recipe normalised(Recipe recipe) {
+  std::set<std::pair<std::string, std::string>> chosen;
+  for (const Choice &choice : recipe)
+    chosen.emplace(choice.function, choice.entry);
+  std::erase_if(recipe, [&](const Choice &choice) {
+    const Entry *entry = findEntry(choice.entry);
+    return entry && !entry->needs.empty() &&
+           !chosen.contains({choice.function, entry->needs.str()});
+  });
+
+  Recipe sorted;
+  llvm::copy_if(recipe, std::back_inserter(sorted), std::not_fn(isPass));
+  llvm::sort(sorted, [](const Choice &a, const Choice &b) {
+    return std::tie(a.function, a.loop, a) < std::tie(b.function, b.loop, b);
+  });
+  llvm::copy_if(recipe, std::back_inserter(sorted), isPass);
+  return sorted;
+}
+
+std::string describe(const Recipe &recipe) {
+  if (recipe.empty())
+    return "no changes";
+  std::string text;
+  const Choice *previous = nullptr;
+  for (const Choice &choice : recipe) {
+    if (previous && previous->function == choice.function) {
+      text += ", ";
+    } else {
+      if (previous)
+        text += "; ";
+      if (!choice.function.empty())
+        text += choice.function + ": ";
+    }
+    if (choice.loop >= 0)
+      text += "loop " + std::to_string(choice.loop) + " ";
+    text += choice.entry + "=" + choice.value;
+    previous = &choice;
+  }
+  return text;
+}
+
+llvm::json::Value toJSON(const Choice &choice) {
+  llvm::json::Object object{{"set", choice.entry}, {"to", choice.value}};
+  if (!choice.function.empty())
+    object["in"] = choice.function;
+  if (choice.loop >= 0)
+    object["loop"] = choice.loop;
+  return object;
+}
+
+bool fromJSON(const llvm::json::Value &value, Choice &choice, llvm::json::Path path) {
+  choice = {};
+  int64_t loop = -1;
+  llvm::json::ObjectMapper object(value, path);
+  if (!object || !object.map("set", choice.entry) || !object.map("to", choice.value) ||
+      !object.mapOptional("in", choice.function) || !object.mapOptional("loop", loop))
+    return false;
+  if (loop < -1 || loop > INT_MAX)
+    return refuse(path.field("loop"), "not the index of a loop");
+  choice.loop = static_cast<int>(loop);
+
+  const Entry *entry = findEntry(choice.entry);
+  if (!entry)
+    return refuse(path.field("set"), "not in the catalogue");
+  if (!llvm::is_contained(entry->values, choice.value))
+    return refuse(path.field("to"), "not a value of this entry");
+  return siteFits(choice, *entry) || refuse(path, "the site is not of this entry's scope");
+}
+
+llvm::json::Value toJSON(const Offer &offer) {
+  llvm::json::Object counts;
+  for (const auto &[function, counters] : offer.counts)
+    counts[function] = counters;
+  return llvm::json::Object{
+      {"digest", offer.digest}, {"recipe", offer.recipe}, {"counts", std::move(counts)}};
+}
+
+bool fromJSON(const llvm::json::Value &value, Offer &offer, llvm::json::Path path) {
+  offer = {};
+  llvm::json::ObjectMapper object(value, path);
+  if (!object || !object.map("digest", offer.digest) || !object.map("recipe", offer.recipe) ||
+      !object.mapOptional("counts", offer.counts))
+    return false;
+  return offer.recipe.size() <= maxChoices || refuse(path.field("recipe"), "too many choices");
+}
+
+} // namespace ct

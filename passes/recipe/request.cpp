@@ -1,0 +1,32 @@
+#include "passes/recipe/request.h"
+
+namespace ct {
+
+llvm::json::Value toJSON(const Request &request) {
+  return llvm::json::Object{{"offers", request.offers},
+                            {"reply", request.replyPath},
+                            {"pretendOldCpu", request.pretendOldCpu}};
+}
+
+bool fromJSON(const llvm::json::Value &value, Request &request, llvm::json::Path path) {
+  request = {};
+  llvm::json::ObjectMapper object(value, path);
+  return object && object.map("offers", request.offers) &&
+         object.mapOptional("reply", request.replyPath) &&
+         object.mapOptional("pretendOldCpu", request.pretendOldCpu);
+}
+
+llvm::json::Value toJSON(const Reply &reply) {
+  // A file name may hold any bytes, but JSON only UTF-8.
+  return llvm::json::Object{{"source", llvm::json::isUTF8(reply.source)
+                                           ? reply.source
+                                           : llvm::json::fixUTF8(reply.source)},
+                            {"offer", reply.offer}};
+}
+
+bool fromJSON(const llvm::json::Value &value, Reply &reply, llvm::json::Path path) {
+  llvm::json::ObjectMapper object(value, path);
+  return object && object.map("source", reply.source) && object.map("offer", reply.offer);
+}
+
+} // namespace ct

@@ -1,0 +1,119 @@
+#include "passes/recipe/tables.h"
+
+namespace ct::tables {
+namespace {
+
+Entry function(llvm::StringRef name, Values values, Suits suits, int weight,
+               llvm::StringRef summary, Effect effect = {}, llvm::StringRef needs = "") {
+  return {name,   Entry::Setting, Scope::Function, std::move(values), needs, suits,
+          weight, summary,        effect};
+}
+
+Entry polly(llvm::StringRef name, Values values, int weight, llvm::StringRef summary,
+            llvm::StringRef settings, Effect::Means means = Effect::PollyOption) {
+  return function(name, std::move(values), Suits::LoopNests, weight, summary, {means, settings},
+                  entries::polly);
+}
+
+Entry loop(llvm::StringRef name, Values values, Suits suits, int weight, llvm::StringRef summary,
+           Effect effect = {}) {
+  return {name, Entry::Setting, Scope::Loop, std::move(values), "", suits, weight, summary, effect};
+}
+
+} // namespace
+
+using enum Suits;
+using enum Effect::Means;
+
+// clang-format off
+std::vector<Entry> functionSettings() {
+  return {
+    function(entries::clone, {"avx2", "avx512"}, Anything, 10,
+             "add a copy for newer CPUs, chosen at run time"),
+    function("vector-bits", {"128", "256"}, Loops, 3, "the widest vectors to use",
+             {Attribute, "prefer-vector-width={}"}, entries::clone),
+    function("tune-cpu", {"znver3", "znver4", "skylake", "sapphirerapids"}, Anything, 4,
+             "use this CPU's costs and schedule, but none of its instructions",
+             {Attribute, "tune-cpu={}"}),
+    function("inline", {"always", "never"}, Anything, 5,
+             "inline it into the callers that ran, or keep it out of line"),
+    function("inline-callees", {"150", "600", "2500"}, Calls, 6,
+             "inline the callees that ran, up to this many unoptimised instructions each"),
+    function("conditions", {"select", "branch"}, Branches, 6,
+             "prefer conditional moves, or branches"),
+    function("jump-tables", {"off"}, Branches, 1, "compile switches to indirect jumps",
+             {Attribute, "no-jump-tables=true"}),
+    function("align", {"32", "64"}, Anything, 2, "alignment of the function in bytes"),
+    function("align-loops", {"32", "64"}, Loops, 3, "alignment of its loops in bytes",
+             {LoopHint, "align={}"}),
+  };
+}
+
+std::vector<Entry> pollySettings() {
+  const Values tileSizes = {"4", "8", "16", "64", "128", "256", "1024"};
+  return {
+    // The other entries override these settings. Polly would take an unroll hint as an order to
+    // do nothing else, so it is told to leave hints alone.
+    function(entries::polly, {"on"}, LoopNests, 10, "reorder and tile loop nests with Polly",
+             {PollyOption,
+              "polly-pragma-based-opts=false polly-pattern-matching-based-opts=false "
+              "polly-tile-sizes#1=32 polly-tile-sizes#2=32 polly-tile-sizes#3=32 "
+              "polly-register-tiling-default-tile-size=1 polly-register-tile-sizes#1=1 "
+              "polly-register-tile-sizes#2=1 polly-register-tile-sizes#3=1"}),
+    polly("polly.tile-1", tileSizes, 5, "tile size of the outermost loop (32)",
+          "polly-tile-sizes#1={}"),
+    polly("polly.tile-2", tileSizes, 6, "tile size of the second loop (32)",
+          "polly-tile-sizes#2={}"),
+    polly("polly.tile-3", tileSizes, 5, "tile size of the third loop (32)",
+          "polly-tile-sizes#3={}"),
+    polly("polly.tiling", {"off"}, 5, "tile for the cache", "polly-tiling={}"),
+    polly("polly.inner-tile", {"4", "8", "16"}, 2, "size of a second level of tiles",
+          "polly-2nd-level-tiling=true polly-2nd-level-default-tile-size={}"),
+    polly("polly.register-1", {"2", "4", "8"}, 7, "unroll and jam the outermost loop",
+          "polly-register-tiling=true polly-register-tile-sizes#1={}"),
+    polly("polly.register-2", {"2", "4", "8"}, 4, "unroll and jam the second loop",
+          "polly-register-tiling=true polly-register-tile-sizes#2={}"),
+    polly("polly.register-3", {"2", "4", "8"}, 4, "unroll and jam the third loop",
+          "polly-register-tiling=true polly-register-tile-sizes#3={}"),
+    polly("polly.stripmine", {"4", "8", "16", "32"}, 9,
+          "move this many iterations of a parallel loop innermost, to be vectorised",
+          "polly-vectorizer=stripmine polly-prevect-width={}"),
+    polly("polly.fusion", {"on"}, 3, "fuse loops wherever that is legal",
+          "polly-loopfusion-greedy={}"),
+    polly("polly.outer-parallel", {"on"}, 3, "start each band with a loop free of dependences",
+          "polly-opt-outer-coincidence=yes"),
+    polly("polly.reschedule", {"off"}, 2, "look for a new loop order", "polly-reschedule={}"),
+    polly("polly.matmul", {"on"}, 5, "give matrix products packed operands and a register kernel",
+          "polly-pattern-matching-based-opts=true polly-target-throughput-vector-fma=2 "
+          "polly-target-1st-cache-level-size=32768 polly-target-1st-cache-level-associativity=8 "
+          "polly-target-2nd-cache-level-size=65536 polly-target-2nd-cache-level-associativity=8 "
+          "polly-pattern-matching-nc-quotient=6"),
+    polly("polly.unprofitable", {"on"}, 3, "also take nests that Polly expects no gain from",
+          "polly-process-unprofitable={}"),
+    polly("polly.hoist-loads", {"on"}, 4, "take nests whose bounds or arrays are read from memory",
+          "polly-invariant-load-hoisting={}"),
+  };
+}
+
+std::vector<Entry> loopSettings() {
+  return {
+    loop("unroll", {"1", "2", "4", "8", "16"}, InnerLoops, 5, "unroll count; 1 turns it off",
+         {LoopHint, "unroll.count={}"}),
+    loop("keep-rolled", {"on"}, Loops, 2, "never unroll, not even a short loop of known length",
+         {EarlyLoopHint, "unroll.disable"}),
+    loop("vector-width", {"1", "2", "4", "8", "16", "32"}, InnerLoops, 5,
+         "elements in a vector; 1 turns vectorisation off", {LoopHint, "vectorize.width={}"}),
+    loop("interleave", {"1", "2", "4", "8"}, InnerLoops, 4, "vector iterations to overlap",
+         {LoopHint, "interleave.count={}"}),
+    loop("predicated-tail", {"on"}, InnerLoops, 2, "mask the last vector instead of a scalar tail",
+         {LoopHint, "vectorize.predicate.enable={}"}),
+    loop("unroll-and-jam", {"2", "4", "8"}, OuterLoops, 3, "unroll it and fuse the inner loops",
+         {LoopHint, "unroll_and_jam.count={}", "loop(loop-unroll-and-jam)"}),
+    loop("distribute", {"on"}, InnerLoops, 2, "split off the part that can be vectorised",
+         {LoopHint, "distribute.enable={}"}),
+    loop("peel", {"1", "2", "4"}, InnerLoops, 1, "iterations to run ahead of the loop"),
+  };
+}
+// clang-format on
+
+} // namespace ct::tables
