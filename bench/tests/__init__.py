@@ -1,0 +1,1 @@
+"""Run from bench/ with `python3 -m unittest`."""
