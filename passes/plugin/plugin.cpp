@@ -1,0 +1,147 @@
+// Clang builds its pipeline before anything has seen the code, and only the code's digest tells
+// which recipe applies. So a stage is added at each extension point, and does nothing without one.
+
+#include "passes/ir/digest.h"
+#include "passes/plugin/loop_hints.h"
+#include "passes/plugin/tuning.h"
+#include "passes/recipe/request.h"
+
+#include <llvm/IR/Module.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Plugins/PassPlugin.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/FormatVariadic.h>
+#include <llvm/Support/MemoryBuffer.h>
+
+namespace ct {
+namespace {
+
+using namespace llvm;
+
+Expected<Request> readRequest(StringRef path) {
+  auto file = MemoryBuffer::getFile(path);
+  if (!file)
+    return createFileError(path, file.getError());
+  return json::parse<Request>((*file)->getBuffer(), "request");
+}
+
+Error appendReply(StringRef path, const Reply &reply) {
+  if (path.empty())
+    return Error::success();
+  std::error_code code;
+  raw_fd_ostream stream(path, code, sys::fs::OF_Append);
+  if (!code) {
+    // One write, so that the lines of parallel compiles do not mix.
+    stream << formatv("{0}\n", toJSON(reply)).str();
+    stream.close();
+    code = stream.error();
+    stream.clear_error();
+  }
+  return code ? createFileError(path, code) : Error::success();
+}
+
+/// What the stages of one pipeline share.
+struct Plugin {
+  PassBuilder &builder;
+  std::string requestPath;
+  std::optional<Tuning> tuning;
+
+  /// A fat LTO object goes through the later stages twice; the recipe belongs to the first time.
+  bool active() const { return tuning && !tuning->finished(); }
+
+  Error begin(Module &module, ModuleAnalysisManager &analyses, OptimizationLevel level) {
+    Expected<Request> request = readRequest(requestPath);
+    if (!request)
+      return request.takeError();
+    std::string digest = request->offers.empty() ? "" : codeDigest(module);
+    auto offer = find_if(request->offers, [&](const Offer &o) { return o.digest == digest; });
+    bool matched = offer != request->offers.end();
+    int index = matched ? static_cast<int>(offer - request->offers.begin()) : -1;
+    if (Error error = appendReply(request->replyPath, {module.getModuleIdentifier(), index}))
+      return error;
+    if (!matched || offer->recipe.empty() || level == OptimizationLevel::O0)
+      return Error::success();
+
+    tuning.emplace(std::move(*offer), request->pretendOldCpu,
+                   PassRunner(builder, level, module, analyses));
+    return tuning->start(module);
+  }
+
+  void refuseOn(Error error, LLVMContext &context) {
+    if (!error)
+      return;
+    context.emitError("clang-tune refuses the recipe: " + toString(std::move(error)));
+    tuning.reset();
+  }
+};
+
+/// A pass made of a callable. It is required, so that `pipeline=replace` does not skip it.
+template <typename Unit>
+struct Stage : PassInfoMixin<Stage<Unit>> {
+  std::function<PreservedAnalyses(Unit &, AnalysisManager<Unit> &)> body;
+
+  PreservedAnalyses run(Unit &unit, AnalysisManager<Unit> &analyses) {
+    return body(unit, analyses);
+  }
+  static bool isRequired() { return true; }
+};
+
+Stage<Module> firstStage(const std::shared_ptr<Plugin> &plugin, OptimizationLevel level) {
+  return {{}, [=](Module &module, ModuleAnalysisManager &analyses) {
+            plugin->refuseOn(plugin->begin(module, analyses, level), module.getContext());
+            return plugin->tuning ? PreservedAnalyses::none() : PreservedAnalyses::all();
+          }};
+}
+
+/// The stages drop the analyses of the functions that they change. Dropping those of the others
+/// could change their code.
+template <typename Unit>
+Stage<Unit> stage(const std::shared_ptr<Plugin> &plugin, Error (Tuning::*step)(Unit &)) {
+  return {{}, [=](Unit &unit, AnalysisManager<Unit> &) {
+            if (plugin->active())
+              plugin->refuseOn((*plugin->tuning.*step)(unit), unit.getContext());
+            return PreservedAnalyses::all();
+          }};
+}
+
+void registerStages(PassBuilder &builder) {
+  const char *requestPath = std::getenv(requestVariable);
+  if (!requestPath || !*requestPath)
+    return;
+  auto plugin = std::make_shared<Plugin>(Plugin{builder, requestPath});
+
+  builder.registerPipelineStartEPCallback([=](ModulePassManager &passes, OptimizationLevel level) {
+    passes.addPass(firstStage(plugin, level));
+  });
+  builder.registerPipelineEarlySimplificationEPCallback(
+      [=](ModulePassManager &passes, OptimizationLevel, ThinOrFullLTOPhase) {
+        passes.addPass(stage(plugin, &Tuning::beforeInlining));
+      });
+  builder.registerOptimizerEarlyEPCallback([=](ModulePassManager &passes, OptimizationLevel,
+                                               ThinOrFullLTOPhase phase) {
+    passes.addPass(stage(plugin, &Tuning::afterInlining));
+    // This pipeline stops short of the vectoriser, and the linker does not load us.
+    if (phase == ThinOrFullLTOPhase::ThinLTOPreLink)
+      passes.addPass(createModuleToFunctionPassAdaptor(stage(plugin, &Tuning::beforeVectorizer)));
+  });
+  builder.registerVectorizerStartEPCallback([=](FunctionPassManager &passes, OptimizationLevel) {
+    passes.addPass(stage(plugin, &Tuning::beforeVectorizer));
+  });
+  builder.registerOptimizerLastEPCallback(
+      [=](ModulePassManager &passes, OptimizationLevel, ThinOrFullLTOPhase) {
+        passes.addPass(stage(plugin, &Tuning::finish));
+      });
+
+  PassInstrumentationCallbacks &callbacks = *builder.getPassInstrumentationCallbacks();
+  keepHintedSumsInOrder(callbacks);
+  callbacks.registerShouldRunOptionalPassCallback([=](StringRef pass, const Any &) {
+    return !plugin->active() || plugin->tuning->allows(pass);
+  });
+}
+
+} // namespace
+} // namespace ct
+
+extern "C" [[gnu::visibility("default")]] llvm::PassPluginLibraryInfo llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "clang-tune", LLVM_VERSION_STRING, ct::registerStages};
+}

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "passes/recipe/cpu_levels.h"
+
+namespace llvm {
+class Function;
+}
+
+namespace ct {
+
+/// Makes `original` begin by handing the call to `clone` if the CPU has the level. The answer is
+/// kept in a byte that the first call fills, so that no constructor, ifunc or library is needed.
+/// With `pretendOldCpu` the byte starts out as "no".
+void addDispatch(llvm::Function &original, llvm::Function &clone, const CpuLevel &level,
+                 bool pretendOldCpu);
+
+} // namespace ct

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "passes/recipe/catalogue.h"
+#include "passes/recipe/recipe.h"
+
+#include <llvm/Support/Error.h>
+
+namespace llvm::cl {
+class Option;
+}
+
+namespace ct {
+
+/// Names of options, attributes or loop hints, with their values.
+using Settings = std::map<std::string, std::string>;
+
+/// The choice must have been read by `fromJSON`, which vouches for its entry.
+const Entry &entryOf(const Choice &choice);
+
+/// The value chosen for the entry; empty if there is none.
+llvm::StringRef valueOf(const Recipe &choices, llvm::StringRef entry);
+
+/// The settings of the choice's effect, with its value filled in.
+Settings settingsOf(const Choice &choice);
+
+/// Those of all the choices that work by this means. An entry overrides the one that it needs.
+Settings settingsOf(const Recipe &choices, Effect::Means means);
+
+/// Sets LLVM options for its own lifetime. Those that the user gave with -mllvm are left alone.
+class ScopedOptions {
+public:
+  ScopedOptions() = default;
+  ScopedOptions(const ScopedOptions &) = delete;
+  ~ScopedOptions();
+
+  llvm::Error set(const Settings &options);
+  /// Leaves them set, for the code generator, which outlives the plugin's passes.
+  void keep() { changed.clear(); }
+
+private:
+  std::vector<llvm::cl::Option *> changed;
+};
+
+} // namespace ct

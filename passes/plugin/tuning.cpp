@@ -1,0 +1,244 @@
+#include "passes/plugin/tuning.h"
+
+#include "passes/ir/annotate.h"
+#include "passes/ir/sites.h"
+#include "passes/plugin/clones.h"
+#include "passes/plugin/conditions.h"
+#include "passes/plugin/frames.h"
+#include "passes/plugin/hosts.h"
+#include "passes/plugin/inlining.h"
+#include "passes/plugin/loop_hints.h"
+#include "passes/plugin/polly.h"
+
+#include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/Verifier.h>
+#include <llvm/Transforms/Utils/LoopPeel.h>
+
+#include <set>
+
+namespace ct {
+
+using namespace llvm;
+
+namespace {
+
+/// A list of its own, since the stages add functions as they go.
+std::vector<Function *> definitions(Module &module) {
+  std::vector<Function *> found;
+  for (Function &function : module)
+    if (!function.isDeclaration() && !function.hasOptNone())
+      found.push_back(&function);
+  return found;
+}
+
+void applyAttributes(Function &function, const Recipe &choices) {
+  for (const auto &[name, value] : settingsOf(choices, Effect::Attribute))
+    function.addFnAttr(name, value);
+  if (unsigned bytes = 0; !valueOf(choices, "align").getAsInteger(10, bytes))
+    function.setAlignment(std::max(Align(bytes), function.getAlign().valueOrOne()));
+}
+
+Error peel(Function &function, const Recipe &recipe, PassRunner &runner) {
+  if (!uses(recipe, "peel"))
+    return Error::success();
+  if (Error error = runner.run("loop-simplify,lcssa", function))
+    return error;
+  LoopInfo &loops = runner.analysis<LoopAnalysis>(function);
+  for (Loop *loop : loops.getLoopsInPreorder()) {
+    std::optional<LoopSite> site = siteOf(*loop);
+    unsigned count = 0;
+    if (!site || !canPeel(loop) ||
+        valueOf(choicesAt(recipe, site->function, site->index), "peel").getAsInteger(10, count))
+      continue;
+    ValueToValueMapTy map;
+    peelLoop(loop, count, false, &loops, &runner.analysis<ScalarEvolutionAnalysis>(function),
+             runner.analysis<DominatorTreeAnalysis>(function),
+             &runner.analysis<AssumptionAnalysis>(function), true, map);
+  }
+  runner.forget(function);
+  return Error::success();
+}
+
+} // namespace
+
+Tuning::Tuning(Offer offer, bool pretendOldCpu, PassRunner runner)
+    : offer(std::move(offer)), pretendOldCpu(pretendOldCpu), runner(runner) {}
+
+Error Tuning::start(Module &module) {
+  ScopedOptions options;
+  if (Error error = options.set(settingsOf(offer.recipe, Effect::UnitOption)))
+    return error;
+  options.keep();
+  silenceMissedHints(module.getContext());
+
+  if (uses(offer.recipe, entries::profile))
+    if (Error error = annotateWithCounts(module, offer.counts))
+      return error;
+
+  std::vector<Function *> chosen = markSites(module, offer);
+  if (Error error = applyInlining(chosen, offer.recipe))
+    return error;
+  for (Function *function : chosen)
+    if (valueOf(choicesAt(offer.recipe, siteName(*function)), "conditions") == "select")
+      preferSelects(*function);
+  // Last, so that the copies inherit all of the above.
+  for (Function *function : chosen)
+    makePrivateCopy(*function);
+
+  for (Function *function : definitions(module))
+    runner.forget(*function);
+  return replacesPipeline() ? runReplacement(module) : Error::success();
+}
+
+Error Tuning::beforeInlining(Module &module) {
+  for (Function *function : definitions(module))
+    if (Error error =
+            runPassesAt(places::early, *function, choicesAt(offer.recipe, siteName(*function))))
+      return error;
+  return Error::success();
+}
+
+Error Tuning::afterInlining(Module &module) {
+  Cloner cloner(pretendOldCpu);
+  for (Function *function : definitions(module)) {
+    framesAfterInlining[function->getName()] = frameBytes(*function);
+    if (!workloadRan(*function) && siteName(*function).empty())
+      continue;
+    std::vector<StringRef> guests =
+        guestsOf(*function, LoopInfo(DominatorTree(*function)), offer.recipe);
+    if (guests.empty())
+      continue;
+
+    Recipe choices = mergedChoices(offer.recipe, guests);
+    Function *host = function;
+    if (const CpuLevel *level = findCpuLevel(valueOf(choices, entries::clone));
+        level && workloadRan(*function)) {
+      host = &cloner.widen(*function, *level);
+      framesAfterInlining[host->getName()] = frameBytes(*host);
+      runner.forget(*function);
+    }
+    applyAttributes(*host, choices);
+    runner.forget(*host);
+    hostChoices[host->getName()] = std::move(choices);
+  }
+  cloner.connectClones();
+  return Error::success();
+}
+
+Error Tuning::beforeVectorizer(Function &function) {
+  Recipe choices = hostChoices.lookup(function.getName());
+  if (uses(choices, entries::polly) && workloadRan(function))
+    if (Error error = runPolly(function, choices, runner))
+      return error;
+  if (hostChoices.contains(function.getName()))
+    if (Error error = applyLoopChoices(function, choices))
+      return error;
+  return runPassesAt(places::beforeVectorizer, function, choices);
+}
+
+Error Tuning::finish(Module &module) {
+  for (Function *function : definitions(module)) {
+    Recipe choices = hostChoices.lookup(function->getName());
+    if (Error error = runPassesAt(places::last, *function, choices))
+      return error;
+    StringRef conditions = valueOf(choices, "conditions");
+    if (conditions.empty())
+      continue;
+    (conditions == "select" ? preferSelects : preferBranches)(*function);
+    runner.forget(*function);
+  }
+  removeMarks(module);
+  done = true;
+  return check(module);
+}
+
+bool Tuning::allows(StringRef pass) const {
+  // These two only hold other passes, among them the one that coroutines cannot do without.
+  return !replacesPipeline() || runner.busy() || pass == "ModuleInlinerWrapperPass" ||
+         pass == "DevirtSCCRepeatedPass";
+}
+
+bool Tuning::replacesPipeline() const {
+  return uses(offer.recipe, entries::pipeline);
+}
+
+Error Tuning::runReplacement(Module &module) {
+  for (const Choice &choice : offer.recipe) {
+    const Entry &entry = entryOf(choice);
+    if (entry.kind != Entry::Pass)
+      continue;
+    if (entry.scope == Scope::Unit) {
+      if (Error error = runner.run(entry.effect.passes, module))
+        return error;
+      continue;
+    }
+    // Code that did not run gets clang's passes too, as nothing else will optimise it.
+    for (Function *function : definitions(module))
+      if (choice.function.empty() || choice.function == siteName(*function))
+        if (Error error = runPass(choice, *function))
+          return error;
+  }
+  return Error::success();
+}
+
+Error Tuning::runPass(const Choice &choice, Function &function) {
+  const Effect &effect = entryOf(choice).effect;
+  if (effect.means == Effect::OutsidePass && !workloadRan(function))
+    return Error::success();
+  return runner.run(effect.passes, function, settingsOf(choice));
+}
+
+Error Tuning::runPassesAt(StringRef place, Function &function, const Recipe &choices) {
+  if (replacesPipeline())
+    return Error::success();
+  for (const Choice &choice : offer.recipe) {
+    const Entry &entry = entryOf(choice);
+    if (entry.kind != Entry::Pass || entry.scope == Scope::Unit || choice.value != place)
+      continue;
+    if (choice.function.empty() ? workloadRan(function) : is_contained(choices, choice))
+      if (Error error = runPass(choice, function))
+        return error;
+  }
+  return Error::success();
+}
+
+Error Tuning::applyLoopChoices(Function &function, const Recipe &choices) {
+  if (Error error = peel(function, offer.recipe, runner))
+    return error;
+
+  std::set<StringRef> passes;
+  for (Loop *loop : runner.analysis<LoopAnalysis>(function).getLoopsInPreorder()) {
+    addHints(*loop, settingsOf(choices, Effect::LoopHint));
+    std::optional<LoopSite> site = siteOf(*loop);
+    if (!site)
+      continue;
+    Recipe ofLoop = choicesAt(offer.recipe, site->function, site->index);
+    addHints(*loop, settingsOf(ofLoop, Effect::LoopHint));
+    for (const Choice &choice : ofLoop)
+      passes.insert(entryOf(choice).effect.passes);
+  }
+  for (StringRef pass : passes)
+    if (!pass.empty() && workloadRan(function))
+      if (Error error = runner.run(pass, function))
+        return error;
+  return Error::success();
+}
+
+Error Tuning::check(Module &module) const {
+  std::string problems;
+  raw_string_ostream stream(problems);
+  if (verifyModule(module, &stream))
+    return createStringError("it gave invalid code: " + StringRef(problems).split('\n').first);
+  for (Function *function : definitions(module))
+    if (auto before = framesAfterInlining.find(function->getName());
+        before != framesAfterInlining.end())
+      if (Error error = checkFrameGrowth(*function, before->second, frameBytes(*function)))
+        return error;
+  return Error::success();
+}
+
+} // namespace ct

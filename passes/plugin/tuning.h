@@ -1,0 +1,47 @@
+#pragma once
+
+#include "passes/plugin/pass_runner.h"
+
+#include <llvm/ADT/StringMap.h>
+
+namespace ct {
+
+/// The application of one recipe to one unit. Its stages are called in this order, from clang's
+/// extension points. An error means that the recipe is refused.
+class Tuning {
+public:
+  Tuning(Offer offer, bool pretendOldCpu, PassRunner runner);
+
+  /// On the front end's code: options, the profile, marks, inlining; a replacement pipeline.
+  llvm::Error start(llvm::Module &module);
+  /// After the first clean-up.
+  llvm::Error beforeInlining(llvm::Module &module);
+  /// Finds the hosts; makes clones; adds attributes and loop hints.
+  llvm::Error afterInlining(llvm::Module &module);
+  /// Polly, and the passes chosen for this place.
+  llvm::Error beforeVectorizer(llvm::Function &function);
+  /// The last passes; then checks the result and removes the marks.
+  llvm::Error finish(llvm::Module &module);
+
+  /// Whether an optional pass, named by its class, is to run.
+  bool allows(llvm::StringRef pass) const;
+  bool finished() const { return done; }
+
+private:
+  bool replacesPipeline() const;
+  llvm::Error runReplacement(llvm::Module &module);
+  llvm::Error runPass(const Choice &choice, llvm::Function &function);
+  llvm::Error runPassesAt(llvm::StringRef place, llvm::Function &function, const Recipe &choices);
+  llvm::Error applyLoopChoices(llvm::Function &function, const Recipe &choices);
+  llvm::Error check(llvm::Module &module) const;
+
+  Offer offer;
+  bool pretendOldCpu;
+  PassRunner runner;
+  /// By function name, from `afterInlining` on.
+  llvm::StringMap<Recipe> hostChoices;
+  llvm::StringMap<uint64_t> framesAfterInlining;
+  bool done = false;
+};
+
+} // namespace ct
