@@ -1,0 +1,299 @@
+#include "driver/measure/file_guard.h"
+
+#include "driver/support/process.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <fcntl.h>
+#include <fstream>
+#include <unistd.h>
+
+namespace ct {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr mode_t permissionBits = 07777;
+
+std::error_code errorOf(int result) {
+  return result < 0 ? std::error_code(errno, std::generic_category()) : std::error_code();
+}
+
+/// A path through a symbolic link counts as absent. Otherwise a run that put a link in place of
+/// its own folder would have us delete the files of the link's target.
+struct stat lookAt(const Path &path) {
+  struct stat status{};
+  std::error_code ignored;
+  if (lstat(path.c_str(), &status) != 0 ||
+      fs::canonical(path.parent_path(), ignored) != path.parent_path())
+    return {};
+  return status;
+}
+
+bool sameTime(const timespec &a, const timespec &b) {
+  return a.tv_sec == b.tv_sec && a.tv_nsec == b.tv_nsec;
+}
+
+bool looksUnmodified(const struct stat &a, const struct stat &b) {
+  return identityOf(a) == identityOf(b) && a.st_size == b.st_size && sameTime(a.st_mtim, b.st_mtim);
+}
+
+bool sameContent(const Path &first, const Path &second) {
+  std::ifstream a(first, std::ios::binary), b(second, std::ios::binary);
+  std::vector<char> left(1 << 16), right(left.size());
+  while (a && b) {
+    a.read(left.data(), std::ssize(left));
+    b.read(right.data(), std::ssize(right));
+    if (a.gcount() != b.gcount() || left != right)
+      return false;
+  }
+  return a.eof() && b.eof();
+}
+
+std::vector<Path> entriesOf(const Path &directory) {
+  std::vector<Path> entries;
+  std::error_code error;
+  for (fs::directory_iterator entry(directory, error), end; !error && entry != end;
+       entry.increment(error))
+    entries.push_back(entry->path());
+  llvm::sort(entries);
+  return entries;
+}
+
+std::error_code restoreAttributes(const Path &path, const struct stat &wanted) {
+  const struct stat now = lookAt(path);
+  // Only root may give a file away; for others the content is what can be saved.
+  if (now.st_uid != wanted.st_uid || now.st_gid != wanted.st_gid)
+    std::ignore = lchown(path.c_str(), wanted.st_uid, wanted.st_gid);
+  // Someone else's file may be writable although its times are not ours to set.
+  const timespec times[] = {{0, UTIME_OMIT}, wanted.st_mtim};
+  if (!sameTime(now.st_mtim, wanted.st_mtim))
+    utimensat(AT_FDCWD, path.c_str(), times, AT_SYMLINK_NOFOLLOW);
+  if (now.st_mode == wanted.st_mode)
+    return {};
+  return errorOf(chmod(path.c_str(), wanted.st_mode & permissionBits));
+}
+
+/// Keeps the inode, so that other names and open descriptors see the old content too.
+std::error_code overwrite(const Path &path, const Path &source) {
+  if (access(path.c_str(), W_OK) != 0)
+    chmod(path.c_str(), S_IRUSR | S_IWUSR);
+  std::ifstream from(source, std::ios::binary);
+  if (!from)
+    return errorOf(-1);
+  std::ofstream to(path, std::ios::binary);
+  std::vector<char> block(1 << 16);
+  while (to && from.read(block.data(), std::ssize(block)).gcount() > 0)
+    to.write(block.data(), from.gcount());
+  to.close();
+  return errorOf(to && !from.bad() ? 0 : -1);
+}
+
+} // namespace
+
+struct FileGuard::Backup {
+  Path copy;
+  struct stat status{}; ///< Of the user's file, when it last had this content.
+
+  /// A second name that keeps the inode alive while the run has deleted or replaced the first.
+  Path anchor() const { return copy.string() + ".inode"; }
+  ~Backup() { unlink(copy.c_str()); }
+};
+
+bool FileGuard::covers(const Path &path) const {
+  static const Path kernelFolders[] = {"/dev", "/proc", "/sys"};
+  return path.is_absolute() && !isWithin(path, scratch) &&
+         llvm::none_of(kernelFolders, [&](const Path &root) { return isWithin(path, root); });
+}
+
+llvm::Expected<std::shared_ptr<FileGuard::Backup>> FileGuard::backUp(const Path &path,
+                                                                     const struct stat &status) {
+  // The run may have changed this file already, under another name.
+  if (const auto known = backupsOfRun.find(identityOf(status)); known != backupsOfRun.end())
+    return known->second;
+  std::shared_ptr<Backup> backup = reusable[path];
+  if (!backup || !looksUnmodified(backup->status, status) ||
+      !sameTime(backup->status.st_ctim, status.st_ctim)) {
+    backup = std::make_shared<Backup>();
+    backup->copy = folder / std::to_string(backupsMade++);
+    backup->status = status;
+    const double start = monotonicSeconds();
+    std::error_code error;
+    fs::copy_file(path, backup->copy, error);
+    copying += monotonicSeconds() - start;
+    if (error)
+      return fail("cannot back up {0} before the workload changes it: {1}; make it readable, or "
+                  "make room in {2}",
+                  path.string(), llvm::StringRef(error.message()).lower(), scratch.string());
+  }
+  return backupsOfRun[identityOf(status)] = reusable[path] = backup;
+}
+
+llvm::Error FileGuard::remember(const Path &path) {
+  if (!covers(path) || originals.contains(path))
+    return llvm::Error::success();
+  Original original{lookAt(path)};
+  std::error_code ignored;
+  if (S_ISLNK(original.status.st_mode))
+    original.linkTarget = fs::read_symlink(path, ignored);
+  if (S_ISREG(original.status.st_mode)) {
+    CT_TRY(backup, backUp(path, original.status));
+    original.status = backup->status;
+    original.backup = backup;
+  }
+  originals.emplace(path, std::move(original));
+  return llvm::Error::success();
+}
+
+llvm::Error FileGuard::beforeWrite(const Path &path) {
+  CT_CHECK(remember(path));
+  if (covers(path) && touchedPaths.insert(path).second)
+    touched.emplace_back(path, lookAt(path));
+  return llvm::Error::success();
+}
+
+llvm::Error FileGuard::beforeRemove(const Path &path) {
+  CT_CHECK(beforeWrite(path));
+  // Anchored no sooner than this, because gzip and its like refuse a file with two names. Across
+  // file systems the link fails, and the file comes back under a new inode.
+  const auto original = originals.find(path);
+  if (original != originals.end() && original->second.backup &&
+      identityOf(lookAt(path)) == identityOf(original->second.status))
+    std::ignore = link(path.c_str(), original->second.backup->anchor().c_str());
+  return llvm::Error::success();
+}
+
+llvm::Error FileGuard::beforeMove(const Path &from, const Path &to) {
+  CT_CHECK(beforeRemove(from));
+  CT_CHECK(beforeRemove(to));
+  if (S_ISDIR(lookAt(from).st_mode))
+    for (const Path &entry : entriesOf(from))
+      CT_CHECK(beforeMove(entry, to / entry.filename()));
+  return llvm::Error::success();
+}
+
+llvm::Error FileGuard::beforeRename(const Path &from, const Path &to) {
+  CT_CHECK(beforeMove(from, to));
+  return beforeMove(to, from); // RENAME_EXCHANGE moves both ways.
+}
+
+std::vector<FileChange> FileGuard::takeChanges() {
+  std::vector<FileChange> changes;
+  for (const auto &[path, before] : std::exchange(touched, {})) {
+    const struct stat now = lookAt(path);
+    if (S_ISREG(now.st_mode))
+      changes.push_back({path, FileChange::File, !looksUnmodified(before, now)});
+    else if (S_ISLNK(now.st_mode))
+      changes.push_back({path, FileChange::Link});
+    else if (S_ISDIR(now.st_mode) && !S_ISDIR(before.st_mode))
+      changes.push_back({path, FileChange::Folder});
+    else if (!now.st_mode && before.st_mode)
+      changes.push_back({path, FileChange::Deleted});
+  }
+  touchedPaths.clear();
+  return changes;
+}
+
+/// Removes what the run left at a path, unless that is the original or can be turned back into it.
+std::error_code FileGuard::clear(const Path &path, const Original &original) {
+  const struct stat now = lookAt(path);
+  std::error_code error;
+  const auto canStay = [&] {
+    if ((now.st_mode & S_IFMT) != (original.status.st_mode & S_IFMT))
+      return false;
+    if (S_ISLNK(now.st_mode))
+      return fs::read_symlink(path, error) == original.linkTarget;
+    return !S_ISREG(now.st_mode) || identityOf(now) == identityOf(original.status);
+  };
+  if (!now.st_mode || canStay())
+    return {};
+  // Sockets appear without a call that we stop at. Anything else unknown is not ours to delete.
+  if (S_ISDIR(now.st_mode))
+    for (const Path &entry : entriesOf(path))
+      if (S_ISSOCK(lookAt(entry).st_mode))
+        fs::remove(entry, error);
+  fs::remove(path, error);
+  return error;
+}
+
+std::error_code FileGuard::putBack(const Path &path, const Original &original) {
+  const mode_t mode = original.status.st_mode;
+  const bool missing = !lookAt(path).st_mode;
+  if (S_ISREG(mode)) {
+    if (missing)
+      std::ignore = link(original.backup->anchor().c_str(), path.c_str());
+    // Times are too coarse to prove that a short run left the content alone.
+    const Path &copy = original.backup->copy;
+    return sameContent(path, copy) ? std::error_code() : overwrite(path, copy);
+  }
+  if (!mode || !missing)
+    return {};
+  if (S_ISDIR(mode))
+    return errorOf(mkdir(path.c_str(), S_IRWXU));
+  if (S_ISLNK(mode))
+    return errorOf(symlink(original.linkTarget.c_str(), path.c_str()));
+  return errorOf(mknod(path.c_str(), mode, original.status.st_rdev));
+}
+
+/// Returns the end of a sentence that tells the user where the old content is.
+std::string FileGuard::rescue(const Path &path, const Backup &backup) {
+  std::error_code error;
+  for (const Path &parent : {fs::temp_directory_path(error), path.parent_path()}) {
+    std::string shelter = parent / "clang-tune-saved-XXXXXX";
+    if (!mkdtemp(shelter.data()))
+      continue;
+    const Path saved = shelter / path.filename();
+    // A link needs no room, and a full disk is a likely reason to be here.
+    if (link(backup.copy.c_str(), saved.c_str()) == 0 || fs::copy_file(backup.copy, saved, error))
+      return "copy it back from " + saved.string();
+  }
+  return "its backup could not be saved either";
+}
+
+llvm::Error FileGuard::restore() {
+  std::map<Path, std::error_code> failures;
+  const auto attempt = [&](const Path &path, auto step) {
+    if (!failures.contains(path))
+      if (const std::error_code error = step())
+        failures[path] = error;
+  };
+  // A folder sorts before its content. One that the run made may be read-only.
+  for (const auto &entry : originals)
+    if (!S_ISDIR(entry.second.status.st_mode) && S_ISDIR(lookAt(entry.first).st_mode))
+      chmod(entry.first.c_str(), S_IRWXU);
+  for (const auto &entry : llvm::reverse(originals))
+    attempt(entry.first, [&] { return clear(entry.first, entry.second); });
+  for (const auto &entry : originals)
+    attempt(entry.first, [&] {
+      // Never write through whatever now stands in place of a folder that could not be restored.
+      const auto parent = failures.find(entry.first.parent_path());
+      return parent != failures.end() && entry.second.status.st_mode
+                 ? parent->second
+                 : putBack(entry.first, entry.second);
+    });
+  for (const auto &entry : llvm::reverse(originals))
+    if (entry.second.status.st_mode)
+      attempt(entry.first, [&] { return restoreAttributes(entry.first, entry.second.status); });
+
+  llvm::Error errors = llvm::Error::success();
+  for (const auto &[path, error] : failures) {
+    const std::shared_ptr<Backup> &backup = originals[path].backup;
+    errors = llvm::joinErrors(std::move(errors),
+                              fail("cannot restore {0} after the workload: {1}; {2}", path.string(),
+                                   llvm::StringRef(error.message()).lower(),
+                                   backup ? rescue(path, *backup) : "put it right by hand"));
+    reusable.erase(path);
+  }
+  for (const auto &[path, original] : originals) {
+    if (!original.backup)
+      continue;
+    unlink(original.backup->anchor().c_str());
+    original.backup->status = lookAt(path);
+  }
+  originals.clear();
+  backupsOfRun.clear();
+  touched.clear();
+  touchedPaths.clear();
+  return errors;
+}
+
+} // namespace ct

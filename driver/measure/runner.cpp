@@ -1,0 +1,238 @@
+#include "driver/measure/runner.h"
+
+#include "driver/measure/expected_output.h"
+#include "driver/measure/launcher.h"
+
+namespace ct {
+namespace {
+
+constexpr int calibrationRuns = 3;
+/// A candidate may use this multiple of the baseline's memory and file size, plus the slack.
+constexpr uint64_t allowance = 4;
+constexpr uint64_t memorySlackBytes = uint64_t{256} << 20, fileSlackBytes = uint64_t{16} << 20;
+/// How often we run the baseline in vain to see whether a mismatch was a clock.
+constexpr size_t fruitlessRerunLimit = 8;
+
+Refusal refusalFor(const char *name, const Step &step) {
+  Refusal::Kind kind = Refusal::WrongOutput;
+  if (step.run.ending == TracedRun::TimedOut)
+    kind = Refusal::TooSlow;
+  else if (step.run.ending == TracedRun::OutOfMemory)
+    kind = Refusal::OutOfMemory;
+  else if (step.run.ending == TracedRun::NotStarted || step.run.signal)
+    kind = Refusal::Crashed;
+  return {kind, name + (" " + step.describeFailure())};
+}
+
+bool endedAs(const Launch &launch, TracedRun::Ending ending) {
+  return (launch.workload ? launch.workload : launch.prepare)->run.ending == ending;
+}
+
+class TracingRunner final : public Runner {
+public:
+  TracingRunner(Workload workload, Launcher launcher)
+      : workload(std::move(workload)), launcher(std::move(launcher)) {}
+
+  llvm::Expected<Discovery> discover(double secondsLimit) override {
+    CT_TRY(launch, launcher.launch({}, Launcher::Discover, {secondsLimit}));
+    CT_CHECK(requireSuccess(launch));
+    return Discovery{launch.workload->discovered, launch.workload->run.seconds};
+  }
+
+  llvm::Expected<bool> runUnjudged(const Substitutions &files, double secondsLimit) override {
+    CT_TRY(launch, launcher.launch(files, Launcher::RunOnly, {secondsLimit}));
+    if (endedAs(launch, TracedRun::TimedOut))
+      return false;
+    if (!launch.workload || launch.workload->run.succeeded() ||
+        endedAs(launch, TracedRun::NotStarted))
+      CT_CHECK(requireSuccess(launch));
+    return true;
+  }
+
+  llvm::Expected<std::vector<Measurement>> calibrate(const Substitutions &files,
+                                                     double secondsLimit) override {
+    baseline = files;
+    baselineSecondsLimit = secondsLimit;
+    expected.reset();
+    memoryBytes = fileBytes = 0;
+    std::vector<Measurement> measurements;
+    for (int run = 1; run <= calibrationRuns; ++run) {
+      const bool checks = run == calibrationRuns && !workload.check.empty();
+      const double start = monotonicSeconds();
+      CT_TRY(launch, launchBaseline(checks ? Launcher::ReadOutputAndCheck : Launcher::ReadOutput,
+                                    secondsLimit));
+      CT_CHECK(learnFrom(launch));
+      measurements.push_back(measurementOf(launch));
+      if (!checks)
+        continue;
+      secondsOfCheck = monotonicSeconds() - start;
+      if (!launch.check->run.succeeded())
+        return fail("--check fails on the untuned program: it {0}; make it pass first",
+                    launch.check->describeFailure());
+    }
+    CT_CHECK(expected->requireEvidence());
+    return measurements;
+  }
+
+  llvm::Expected<Measurement> measure(const Substitutions &files, double secondsLimit) override {
+    CT_CHECK(requireCalibration());
+    if (files == baseline)
+      return measureBaseline(secondsLimit);
+    CT_TRY(launch, launchCandidate(files, Launcher::ReadOutput, secondsLimit));
+    CT_TRY(refusal, judge(launch, files));
+    return measurementOf(launch, refusal);
+  }
+
+  llvm::Expected<std::optional<Refusal>> check(const Substitutions &files,
+                                               double secondsLimit) override {
+    if (workload.check.empty())
+      return std::nullopt;
+    CT_CHECK(requireCalibration());
+    CT_TRY(launch, launchCandidate(files, Launcher::ReadOutputAndCheck, secondsLimit));
+    if (launch.check && !launch.check->run.succeeded())
+      return Refusal{Refusal::CheckFailed, "--check " + launch.check->describeFailure()};
+    return judge(launch, files);
+  }
+
+  double checkSeconds() const override { return secondsOfCheck; }
+
+  std::vector<std::string> masks() const override {
+    return expected ? expected->describeMasks() : std::vector<std::string>();
+  }
+
+private:
+  llvm::Error requireCalibration() const {
+    return expected ? llvm::Error::success() : fail("the baseline has not been calibrated");
+  }
+
+  /// For runs whose failure cannot be a candidate's fault.
+  llvm::Error requireSuccess(const Launch &launch) const {
+    if (!launch.workload)
+      return fail("--prepare {0}; make it succeed on its own first",
+                  launch.prepare->describeFailure());
+    const Step &step = *launch.workload;
+    const std::string &name = workload.command.front();
+    if (step.run.ending == TracedRun::NotStarted)
+      return fail("the workload {0} {1}; build it and make it executable, or correct the command "
+                  "after --",
+                  name, step.describeFailure());
+    if (step.run.ending == TracedRun::TimedOut)
+      return fail("the workload {0} {1}; give it a smaller input, or raise --budget", name,
+                  step.describeFailure());
+    if (!step.run.succeeded())
+      return fail("the workload {0} fails: it {1}; make it succeed on its own first", name,
+                  step.describeFailure());
+    if (!step.notLoaded.empty())
+      return fail("the workload never loaded {0}; name a program or library that it does run with "
+                  "--program",
+                  step.notLoaded.front().string());
+    return llvm::Error::success();
+  }
+
+  /// The baseline runs under the candidates' file limit, and raises it: we cannot see the size of
+  /// temporary files, and they must not get every candidate refused.
+  llvm::Expected<Launch> launchBaseline(Launcher::Mode mode, double seconds) {
+    for (;; fileBytes *= allowance) {
+      const RunLimits limits{seconds, RunLimits::none, expected ? fileBytes : RunLimits::none};
+      CT_TRY(launch, launcher.launch(baseline, mode, limits));
+      if (!endedAs(launch, TracedRun::OutputTooLarge) || fileBytes > RunLimits::none / allowance)
+        return std::move(launch);
+    }
+  }
+
+  llvm::Expected<Launch> launchCandidate(const Substitutions &files, Launcher::Mode mode,
+                                         double seconds) {
+    return launcher.launch(files, mode, {seconds, memoryBytes, fileBytes});
+  }
+
+  llvm::Error learnFrom(Launch &launch) {
+    CT_CHECK(requireSuccess(launch));
+    if (lacksMetric(launch))
+      return fail("--metric '{0}' matches no time above zero in the workload's output; its first "
+                  "group must match a number that the workload prints",
+                  workload.metric);
+    for (const std::optional<Step> *step : {&launch.prepare, &launch.workload})
+      if (*step)
+        memoryBytes =
+            std::max(memoryBytes, allowance * (*step)->run.peakMemoryBytes + memorySlackBytes);
+    for (const Output &output : launch.output.outputs) {
+      if (output.kind == Output::Missing)
+        return fail("--output {0} is not a file after the run; name one that the workload writes",
+                    output.name);
+      fileBytes = std::max(fileBytes, allowance * output.size + fileSlackBytes);
+    }
+    if (expected)
+      return expected->learn(launch.output.outputs);
+    expected.emplace(std::move(launch.output.outputs), !workload.check.empty());
+    return llvm::Error::success();
+  }
+
+  bool lacksMetric(const Launch &launch) const {
+    return !workload.metric.empty() && launch.output.metric.value_or(0) <= 0;
+  }
+
+  static Measurement measurementOf(const Launch &launch, std::optional<Refusal> refusal = {}) {
+    const double seconds = launch.workload ? launch.workload->run.seconds : 0;
+    return {launch.output.metric.value_or(seconds), seconds, std::move(refusal)};
+  }
+
+  llvm::Expected<Measurement> measureBaseline(double secondsLimit) {
+    CT_TRY(launch, launchBaseline(Launcher::ReadOutput, secondsLimit));
+    // A busy machine or the end of the budget is no fault of the workload.
+    if (launch.workload && endedAs(launch, TracedRun::TimedOut))
+      return measurementOf(launch, refusalFor("the baseline", *launch.workload));
+    CT_CHECK(learnFrom(launch));
+    CT_CHECK(expected->requireEvidence());
+    return measurementOf(launch);
+  }
+
+  llvm::Expected<std::optional<Refusal>> judge(const Launch &launch, const Substitutions &files) {
+    if (!launch.workload) {
+      if (launch.prepare->notLoaded.size() == files.size())
+        return requireSuccess(launch);
+      return refusalFor("--prepare", *launch.prepare);
+    }
+    const Step &step = *launch.workload;
+    if (!step.run.succeeded())
+      return refusalFor("the workload", step);
+    if (!step.notLoaded.empty())
+      return Refusal{Refusal::NotLoaded,
+                     "the workload never loaded " + step.notLoaded.front().string()};
+    CT_TRY(mismatch, compare(launch.output.outputs));
+    if (mismatch)
+      return Refusal{Refusal::WrongOutput, mismatch->detail};
+    if (lacksMetric(launch))
+      return Refusal{Refusal::WrongOutput, "--metric matched no time above zero"};
+    return std::nullopt;
+  }
+
+  /// A date that held still during calibration may have moved on; the baseline then shows it too.
+  llvm::Expected<std::optional<Mismatch>> compare(const std::vector<Output> &outputs) {
+    const std::optional<Mismatch> first = expected->compare(outputs);
+    if (!first || first->clockSuspect.empty() || notClocks.contains(first->clockSuspect) ||
+        notClocks.size() >= fruitlessRerunLimit)
+      return first;
+    CT_CHECK(measureBaseline(baselineSecondsLimit).takeError());
+    std::optional<Mismatch> second = expected->compare(outputs);
+    if (second)
+      notClocks.insert(second->clockSuspect);
+    return second;
+  }
+
+  Workload workload;
+  Launcher launcher;
+  Substitutions baseline;
+  std::optional<ExpectedOutput> expected;
+  uint64_t memoryBytes = 0, fileBytes = 0;
+  double baselineSecondsLimit = 0, secondsOfCheck = 0;
+  std::set<std::string> notClocks;
+};
+
+} // namespace
+
+llvm::Expected<std::unique_ptr<Runner>> Runner::create(Workload workload, const Path &scratch) {
+  CT_TRY(launcher, Launcher::create(workload, scratch));
+  return std::make_unique<TracingRunner>(std::move(workload), std::move(launcher));
+}
+
+} // namespace ct
