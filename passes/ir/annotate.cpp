@@ -31,8 +31,6 @@ constexpr double reserve = 1.0 / 16;
 constexpr uint32_t hotCutoff = 990000;
 constexpr uint64_t largeWorkingSet = 12500;
 
-using Flows = llvm::DenseMap<const llvm::Function *, Flow>;
-
 llvm::Expected<Flows> flowsOf(llvm::Module &module, const Counts &counts) {
   Flows flows;
   for (const auto &[name, counters] : counts) {

@@ -1,10 +1,10 @@
 #include "passes/ir/digest.h"
 
+#include "passes/ir/frontend.h"
 #include "passes/ir/positions.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Bitcode/BitcodeReader.h>
-#include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/Config/llvm-config.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Module.h>
@@ -18,17 +18,6 @@ constexpr llvm::StringRef incidentalFlags[] = {
     "CodeView",           "CodeViewGHash", "DWARF64",
     "Debug Info Version", "Dwarf Version", "debug-info-assignment-tracking",
     "EnableSplitLTOUnit", "ThinLTO",       "UnifiedLTO"};
-
-llvm::SmallString<0> bitcodeOf(const llvm::Module &module) {
-  llvm::SmallString<0> bitcode;
-  {
-    // No symbol table: making one would parse the module's assembly and report errors in it.
-    llvm::BitcodeWriter writer(bitcode);
-    writer.writeModule(module);
-    writer.writeStrtab();
-  }
-  return bitcode;
-}
 
 void dropIncidentalMetadata(llvm::Module &module) {
   llvm::StripDebugInfo(module);

@@ -1,10 +1,21 @@
 #include "passes/ir/layout.h"
 
 #include <llvm/IR/CFG.h>
-#include <llvm/IR/Instructions.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 
 namespace ct {
+namespace {
+
+/// A call may throw, never return, or return twice.
+bool alwaysGoesOn(const llvm::BasicBlock &block) {
+  return block.getSingleSuccessor() && llvm::none_of(block, [](const llvm::Instruction &step) {
+           return llvm::isa<llvm::CallBase>(step) &&
+                  !(llvm::isa<llvm::IntrinsicInst>(step) && step.willReturn());
+         });
+}
+
+} // namespace
 
 llvm::Value *conditionOf(llvm::Instruction &instruction) {
   if (auto *branch = llvm::dyn_cast<llvm::BranchInst>(&instruction))
@@ -23,6 +34,22 @@ CounterLayout::CounterLayout(llvm::Function &function) : function(&function) {
   }
 }
 
+std::vector<size_t> CounterLayout::sources() const {
+  std::vector<size_t> result;
+  llvm::DenseMap<const llvm::BasicBlock *, size_t> ofBlock;
+  for (const llvm::BasicBlock *block : blocks) {
+    const llvm::BasicBlock *before = block->getSinglePredecessor();
+    const bool follows = ofBlock.contains(before) && alwaysGoesOn(*before);
+    result.push_back(follows ? ofBlock.at(before) : result.size());
+    ofBlock[block] = result.back();
+  }
+  for (const llvm::Instruction *decision : decisions) {
+    const llvm::BasicBlock *taken = decision->isTerminator() ? decision->getSuccessor(0) : nullptr;
+    result.push_back(taken && taken->getSinglePredecessor() ? ofBlock.at(taken) : result.size());
+  }
+  return result;
+}
+
 std::vector<CounterLayout> unitLayout(llvm::Module &module) {
   std::vector<CounterLayout> layouts;
   for (llvm::Function &function : module)
@@ -31,6 +58,13 @@ std::vector<CounterLayout> unitLayout(llvm::Module &module) {
         !function.hasFnAttribute(llvm::Attribute::Naked))
       layouts.emplace_back(function);
   return layouts;
+}
+
+size_t counterCount(llvm::ArrayRef<CounterLayout> layouts) {
+  size_t count = 0;
+  for (const CounterLayout &layout : layouts)
+    count += layout.size();
+  return count;
 }
 
 Flow::Flow(const CounterLayout &layout, llvm::ArrayRef<uint64_t> counters) {

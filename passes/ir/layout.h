@@ -22,14 +22,21 @@ struct CounterLayout {
 
   size_t size() const { return blocks.size() + decisions.size(); }
 
+  /// For each counter, the one whose value it has: itself, or a block's that must run as often.
+  /// The program updates only the first kind, which halves the updates in a plain loop.
+  std::vector<size_t> sources() const;
+
   llvm::Function *function;
   std::vector<llvm::BasicBlock *> blocks;
   std::vector<llvm::Instruction *> decisions;
 };
 
 /// A unit's counts file is the counters of these functions, one after another, as native 64-bit
-/// integers. The running program adds to it in place, so it is whole however the program ends.
+/// integers, with zero for those that have another source. The running program adds to it in
+/// place, so it is whole however the program ends.
 std::vector<CounterLayout> unitLayout(llvm::Module &module);
+
+size_t counterCount(llvm::ArrayRef<CounterLayout> layouts);
 
 /// The condition of a conditional branch or a scalar select; null for anything else.
 llvm::Value *conditionOf(llvm::Instruction &instruction);
@@ -55,5 +62,8 @@ private:
   llvm::DenseMap<const llvm::BasicBlock *, double> blockRuns;
   llvm::DenseMap<const llvm::Instruction *, llvm::SmallVector<double, 2>> wayRuns;
 };
+
+/// Of the functions that ran.
+using Flows = llvm::DenseMap<const llvm::Function *, Flow>;
 
 } // namespace ct

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <llvm/Support/Error.h>
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace ct {
+
+struct MergedCode {
+  std::string digest;
+  /// For each member, the new names of its static functions that another member's name hid.
+  std::vector<std::map<std::string, std::string>> renamed;
+};
+
+/// Joins the front end's bitcode of several units into one module, so that they can be optimised
+/// as one. Strong definitions that are not in `usedOutside` become internal; with no such set, none
+/// do.
+llvm::Expected<MergedCode> mergeBitcode(const std::vector<std::string> &members,
+                                        const std::optional<std::set<std::string>> &usedOutside,
+                                        const std::string &outputPath);
+
+} // namespace ct
