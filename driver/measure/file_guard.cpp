@@ -29,6 +29,12 @@ struct stat lookAt(const Path &path) {
   return status;
 }
 
+/// What we cannot see must not be recorded as absent, or we would delete it once it shows.
+bool isHidden(const Path &path) {
+  struct stat status{};
+  return lstat(path.c_str(), &status) != 0 && errno != ENOENT && errno != ENOTDIR;
+}
+
 bool sameTime(const timespec &a, const timespec &b) {
   return a.tv_sec == b.tv_sec && a.tv_nsec == b.tv_nsec;
 }
@@ -129,7 +135,7 @@ llvm::Expected<std::shared_ptr<FileGuard::Backup>> FileGuard::backUp(const Path 
 }
 
 llvm::Error FileGuard::remember(const Path &path) {
-  if (!covers(path) || originals.contains(path))
+  if (!covers(path) || originals.contains(path) || isHidden(path))
     return llvm::Error::success();
   Original original{lookAt(path)};
   std::error_code ignored;
