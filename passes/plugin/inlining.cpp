@@ -80,7 +80,7 @@ Error applyInlining(ArrayRef<Function *> chosen, const Recipe &recipe) {
     Recipe choices = choicesAt(recipe, siteName(*function));
     if (valueOf(choices, "inline") == "always")
       addCallsOf(*function, calls);
-    if (unsigned maxSize = 0; !valueOf(choices, "inline-callees").getAsInteger(10, maxSize))
+    if (unsigned maxSize = numberOf(choices, "inline-callees"))
       addCallsIn(*function, maxSize, calls);
   }
   return force(calls);

@@ -24,6 +24,7 @@ public:
   /// Clang's function simplification pipeline.
   void simplify(llvm::Function &function);
 
+  llvm::FunctionAnalysisManager &functionAnalyses();
   template <typename Analysis>
   Analysis::Result &analysis(llvm::Function &function) {
     return functionAnalyses().getResult<Analysis>(function);
@@ -35,8 +36,6 @@ public:
   bool busy() const { return running; }
 
 private:
-  llvm::FunctionAnalysisManager &functionAnalyses();
-
   llvm::PassBuilder &builder;
   llvm::OptimizationLevel level;
   llvm::Module &unit;

@@ -1,12 +1,40 @@
 #include "passes/plugin/polly.h"
 
 #include "passes/plugin/loop_hints.h"
+#include "passes/plugin/nests/phases.h"
 
 #include <llvm/Analysis/LoopInfo.h>
 
 namespace ct {
 
 using namespace llvm;
+
+namespace {
+
+Error transform(Function &function, const Recipe &choices, PassRunner &runner) {
+  Settings options = settingsOf(choices, Effect::PollyOption);
+#if __has_include(<isl/ctx.h>)
+  // Some entries ask for Polly's own tiling instead of blocking.
+  if (options["polly-postopts"] == "false") {
+    ScopedOptions scope;
+    if (Error error = scope.set(options))
+      return error;
+    auto number = [&](StringRef entry) { return static_cast<int>(numberOf(choices, entry)); };
+    runPollyWithBlocking(function, runner.functionAnalyses(),
+                         {!uses(choices, "polly.tiling"),
+                          {number("polly.tile-1"), number("polly.tile-2"), number("polly.tile-3")},
+                          {number("polly.register-1"), number("polly.register-2")},
+                          number("polly.innermost")});
+    runner.forget(function);
+    return Error::success();
+  }
+#else
+  options["polly-postopts"] = "true";
+#endif
+  return runner.run("polly", function, options);
+}
+
+} // namespace
 
 Error runPolly(Function &function, const Recipe &choices, PassRunner &runner) {
   SmallPtrSet<BasicBlock *, 16> originalHeaders, vectorisableHeaders;
@@ -16,7 +44,7 @@ Error runPolly(Function &function, const Recipe &choices, PassRunner &runner) {
       vectorisableHeaders.insert(loop->getHeader());
   }
 
-  if (Error error = runner.run("polly", function, settingsOf(choices, Effect::PollyOption)))
+  if (Error error = transform(function, choices, runner))
     return error;
 
   Settings hints = settingsOf(choices, Effect::PollyLoopHint);

@@ -18,6 +18,11 @@ StringRef valueOf(const Recipe &choices, StringRef entry) {
   return "";
 }
 
+unsigned numberOf(const Recipe &choices, StringRef entry) {
+  unsigned number = 0;
+  return to_integer(valueOf(choices, entry), number) ? number : 0;
+}
+
 Settings settingsOf(const Choice &choice) {
   StringRef chosen = choice.value;
   if (chosen == "on" || chosen == "off")

@@ -20,6 +20,9 @@ const Entry &entryOf(const Choice &choice);
 /// The value chosen for the entry; empty if there is none.
 llvm::StringRef valueOf(const Recipe &choices, llvm::StringRef entry);
 
+/// Likewise for a number; 0 if there is none.
+unsigned numberOf(const Recipe &choices, llvm::StringRef entry);
+
 /// The settings of the choice's effect, with its value filled in.
 Settings settingsOf(const Choice &choice);
 

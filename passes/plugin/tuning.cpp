@@ -38,7 +38,7 @@ std::vector<Function *> definitions(Module &module) {
 void applyAttributes(Function &function, const Recipe &choices) {
   for (const auto &[name, value] : settingsOf(choices, Effect::Attribute))
     function.addFnAttr(name, value);
-  if (unsigned bytes = 0; !valueOf(choices, "align").getAsInteger(10, bytes))
+  if (unsigned bytes = numberOf(choices, "align"))
     function.setAlignment(std::max(Align(bytes), function.getAlign().valueOrOne()));
 }
 
@@ -50,9 +50,8 @@ Error peel(Function &function, const Recipe &recipe, PassRunner &runner) {
   LoopInfo &loops = runner.analysis<LoopAnalysis>(function);
   for (Loop *loop : loops.getLoopsInPreorder()) {
     std::optional<LoopSite> site = siteOf(*loop);
-    unsigned count = 0;
-    if (!site || !canPeel(loop) ||
-        valueOf(choicesAt(recipe, site->function, site->index), "peel").getAsInteger(10, count))
+    unsigned count = site ? numberOf(choicesAt(recipe, site->function, site->index), "peel") : 0;
+    if (count == 0 || !canPeel(loop))
       continue;
     ValueToValueMapTy map;
     peelLoop(loop, count, false, &loops, &runner.analysis<ScalarEvolutionAnalysis>(function),

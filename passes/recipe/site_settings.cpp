@@ -50,48 +50,61 @@ std::vector<Entry> functionSettings() {
 }
 
 std::vector<Entry> pollySettings() {
-  const Values tileSizes = {"4", "8", "16", "64", "128", "256", "1024"};
   return {
     // The other entries override these settings. Polly would take an unroll hint as an order to
     // do nothing else, so it is told to leave hints alone.
-    function(entries::polly, {"on"}, LoopNests, 10, "reorder and tile loop nests with Polly",
+    function(entries::polly, {"on"}, LoopNests, 10,
+             "reorder loop nests with Polly, and block them for the cache, vectors and registers",
              {PollyOption,
-              "polly-pragma-based-opts=false polly-pattern-matching-based-opts=false "
-              "polly-tile-sizes#1=32 polly-tile-sizes#2=32 polly-tile-sizes#3=32 "
-              "polly-register-tiling-default-tile-size=1 polly-register-tile-sizes#1=1 "
-              "polly-register-tile-sizes#2=1 polly-register-tile-sizes#3=1"}),
-    polly("polly.tile-1", tileSizes, 5, "tile size of the outermost loop (32)",
+              "polly-postopts=false polly-pragma-based-opts=false polly-ast-detect-parallel=true "
+              "polly-pattern-matching-based-opts=false "
+              "polly-tile-sizes#1=32 polly-tile-sizes#2=32 polly-tile-sizes#3=32"}),
+
+    polly("polly.tile-1", {"4", "8", "16", "64", "128"}, 4, "tile size of the outermost loop (32)",
           "polly-tile-sizes#1={}"),
-    polly("polly.tile-2", tileSizes, 6, "tile size of the second loop (32)",
+    polly("polly.tile-2", {"8", "16", "64", "128"}, 4, "tile size of the middle loops (32)",
           "polly-tile-sizes#2={}"),
-    polly("polly.tile-3", tileSizes, 5, "tile size of the third loop (32)",
-          "polly-tile-sizes#3={}"),
-    polly("polly.tiling", {"off"}, 5, "tile for the cache", "polly-tiling={}"),
-    polly("polly.inner-tile", {"4", "8", "16"}, 2, "size of a second level of tiles",
-          "polly-2nd-level-tiling=true polly-2nd-level-default-tile-size={}"),
-    polly("polly.register-1", {"2", "4", "8"}, 7, "unroll and jam the outermost loop",
-          "polly-register-tiling=true polly-register-tile-sizes#1={}"),
-    polly("polly.register-2", {"2", "4", "8"}, 4, "unroll and jam the second loop",
-          "polly-register-tiling=true polly-register-tile-sizes#2={}"),
-    polly("polly.register-3", {"2", "4", "8"}, 4, "unroll and jam the third loop",
-          "polly-register-tiling=true polly-register-tile-sizes#3={}"),
-    polly("polly.stripmine", {"4", "8", "16", "32"}, 9,
-          "move this many iterations of a parallel loop innermost, to be vectorised",
-          "polly-vectorizer=stripmine polly-prevect-width={}"),
-    polly("polly.fusion", {"on"}, 3, "fuse loops wherever that is legal",
+    polly("polly.tile-3", {"32", "64", "128", "256", "2048"}, 6,
+          "tile size of the innermost loop (512)", "polly-tile-sizes#3={}"),
+    polly("polly.tiling", {"off"}, 6, "tile for the cache", "polly-tiling={}"),
+    polly("polly.register-1", {"1", "2", "4", "8"}, 5,
+          "iterations of the third loop from the inside to jam into the innermost", ""),
+    polly("polly.register-2", {"1", "2", "4", "8"}, 7,
+          "iterations of the second loop from the inside to jam into the innermost", ""),
+    polly("polly.innermost", {"1", "2", "3"}, 4,
+          "the loop to put innermost, counted from the inside", ""),
+
+    polly("polly.fission", {"on"}, 6, "give statements nests of their own wherever that is legal",
+          "polly-isl-arg=--schedule-serialize-sccs"),
+    polly("polly.fusion", {"on"}, 2, "fuse loops wherever that is legal",
           "polly-loopfusion-greedy={}"),
     polly("polly.outer-parallel", {"on"}, 3, "start each band with a loop free of dependences",
           "polly-opt-outer-coincidence=yes"),
-    polly("polly.reschedule", {"off"}, 2, "look for a new loop order", "polly-reschedule={}"),
-    polly("polly.matmul", {"on"}, 5, "give matrix products packed operands and a register kernel",
-          "polly-pattern-matching-based-opts=true polly-target-throughput-vector-fma=2 "
-          "polly-target-1st-cache-level-size=32768 polly-target-1st-cache-level-associativity=8 "
-          "polly-target-2nd-cache-level-size=65536 polly-target-2nd-cache-level-associativity=8 "
-          "polly-pattern-matching-nc-quotient=6"),
+    polly("polly.reschedule", {"off"}, 3, "look for a new loop structure", "polly-reschedule={}"),
     polly("polly.unprofitable", {"on"}, 3, "also take nests that Polly expects no gain from",
           "polly-process-unprofitable={}"),
     polly("polly.hoist-loads", {"on"}, 4, "take nests whose bounds or arrays are read from memory",
           "polly-invariant-load-hoisting={}"),
+
+    polly("polly.interleave", {"1", "2", "4"}, 3, "vector iterations to overlap in the new loops",
+          "interleave.count={}", PollyLoopHint),
+    polly("polly.vector-width", {"1", "4", "8", "16"}, 3, "elements in a vector in the new loops",
+          "vectorize.width={}", PollyLoopHint),
+    polly("polly.predicated-tail", {"on"}, 3, "mask the last vector of the new loops",
+          "vectorize.predicate.enable={}", PollyLoopHint),
+
+    // These take Polly's own tiling instead of blocking. Its tile sizes go by position.
+    polly("polly.stripmine", {"4", "8", "16", "32"}, 6,
+          "move this many iterations of a parallel loop innermost, to be vectorised",
+          "polly-postopts=true polly-vectorizer=stripmine polly-prevect-width={}"),
+    polly("polly.inner-tile", {"4", "8", "16"}, 1, "size of a second level of tiles",
+          "polly-postopts=true polly-2nd-level-tiling=true polly-2nd-level-default-tile-size={}"),
+    // The cache sizes are fixed, and small enough for the packed operands to fit on the stack.
+    polly("polly.matmul", {"on"}, 1, "give matrix products packed operands and a register kernel",
+          "polly-postopts=true polly-pattern-matching-based-opts=true "
+          "polly-target-1st-cache-level-size=32768 polly-target-1st-cache-level-associativity=8 "
+          "polly-target-2nd-cache-level-size=65536 polly-target-2nd-cache-level-associativity=8 "
+          "polly-target-throughput-vector-fma=2 polly-pattern-matching-nc-quotient=6"),
   };
 }
 
