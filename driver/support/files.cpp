@@ -9,6 +9,7 @@
 #include <cstring>
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <unistd.h>
 #include <utility>
 
 namespace ct {
@@ -52,6 +53,19 @@ llvm::Error writeFile(const Path &path, llvm::StringRef content) {
   return fail("cannot write {0}: {1}", path.string(), error.message());
 }
 
+llvm::Error replaceFile(const Path &from, const Path &to) {
+  if (from == to)
+    return llvm::Error::success();
+  const Path temporary = to.string() + ".clang-tune-" + std::to_string(getpid());
+  std::error_code error;
+  if (fs::copy_file(from, temporary, fs::copy_options::overwrite_existing, error))
+    fs::rename(temporary, to, error);
+  if (!error)
+    return llvm::Error::success();
+  std::remove(temporary.c_str());
+  return fail("cannot write {0}: {1}", to.string(), error.message());
+}
+
 std::string hashText(llvm::StringRef text) {
   const llvm::XXH128_hash_t hash = llvm::xxh3_128bits(llvm::arrayRefFromStringRef(text));
   return llvm::utohexstr(hash.high64, /*LowerCase=*/true, 16) +
@@ -76,6 +90,30 @@ bool isFile(const Path &path) {
 bool isDirectory(const Path &path) {
   std::error_code ignored;
   return fs::is_directory(path, ignored);
+}
+
+std::vector<Path> listDirectory(const Path &directory) {
+  std::vector<Path> entries;
+  std::error_code error;
+  for (fs::directory_iterator entry(directory, error); !error && entry != fs::directory_iterator();
+       entry.increment(error))
+    entries.push_back(entry->path());
+  std::ranges::sort(entries, {}, &Path::native);
+  return entries;
+}
+
+Path findAbove(const Path &directory, const Path &name) {
+  for (Path folder = directory;; folder = folder.parent_path()) {
+    if (access((folder / name).c_str(), F_OK) == 0)
+      return folder / name;
+    if (!folder.has_relative_path())
+      return {};
+  }
+}
+
+bool isTrusted(const Path &path) {
+  struct stat status{};
+  return stat(path.c_str(), &status) == 0 && (status.st_uid == geteuid() || status.st_uid == 0);
 }
 
 int64_t modificationTime(const Path &path) {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <string>
+#include <vector>
 
 namespace ct {
 
@@ -15,6 +16,9 @@ llvm::Expected<std::string> readFile(const Path &path, uint64_t limit = uint64_t
 
 /// Readers see the old content or the new, whole. Creates missing folders.
 llvm::Error writeFile(const Path &path, llvm::StringRef content);
+
+/// Gives `to` the content and mode of `from`, as atomically as `writeFile`.
+llvm::Error replaceFile(const Path &from, const Path &to);
 
 /// 32 hex digits of a fast, non-cryptographic hash.
 std::string hashText(llvm::StringRef text);
@@ -27,6 +31,15 @@ bool isWithin(const Path &path, const Path &directory);
 /// These answer false where std::filesystem would throw.
 bool isFile(const Path &path);
 bool isDirectory(const Path &path);
+
+/// The entries of a folder, sorted; none if it cannot be read.
+std::vector<Path> listDirectory(const Path &directory);
+
+/// The nearest `name` in `directory` or above it; empty if there is none.
+Path findAbove(const Path &directory, const Path &name);
+
+/// Whether a file belongs to this user or to root, and so may steer a build.
+bool isTrusted(const Path &path);
 
 /// Nanoseconds since the epoch; 0 for a missing file.
 int64_t modificationTime(const Path &path);

@@ -13,7 +13,7 @@ void catchInterrupts() {
   struct sigaction action{};
   action.sa_handler = [](int) { flag = true; };
   action.sa_flags = SA_RESTART;
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP})
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGPIPE})
     sigaction(signal, &action, nullptr);
 }
 

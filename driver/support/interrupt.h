@@ -2,7 +2,7 @@
 
 namespace ct {
 
-/// From now on SIGINT, SIGTERM and SIGHUP only raise the flag below, so that work can unwind.
+/// From now on the signals that ask us to stop only raise the flag below, so that work can unwind.
 void catchInterrupts();
 
 bool interrupted();

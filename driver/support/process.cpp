@@ -29,15 +29,6 @@ Arguments environmentWith(const Environment &changes) {
   return entries;
 }
 
-std::vector<char *> pointersTo(const Arguments &strings) {
-  std::vector<char *> pointers;
-  pointers.reserve(strings.size() + 1);
-  for (const std::string &text : strings)
-    pointers.push_back(const_cast<char *>(text.c_str()));
-  pointers.push_back(nullptr);
-  return pointers;
-}
-
 [[noreturn]] void dieInChild(const char *subject) {
   for (const char *part : {subject, ": ", strerrordesc_np(errno), "\n"})
     if (write(STDERR_FILENO, part, std::strlen(part)) < 0)
@@ -56,6 +47,15 @@ void redirect(const Path &path, int stream, int flags) {
 }
 
 } // namespace
+
+std::vector<char *> pointersTo(const Arguments &strings) {
+  std::vector<char *> pointers;
+  pointers.reserve(strings.size() + 1);
+  for (const std::string &text : strings)
+    pointers.push_back(const_cast<char *>(text.c_str()));
+  pointers.push_back(nullptr);
+  return pointers;
+}
 
 llvm::Expected<pid_t> spawn(const Command &command, const std::function<void()> &inChild) {
   const Arguments environment = environmentWith(command.environment);

@@ -20,6 +20,9 @@ struct Command {
   Path input, output, errors; ///< Files for the standard streams. Empty: ours.
 };
 
+/// The null-terminated list that exec takes.
+std::vector<char *> pointersTo(const Arguments &strings);
+
 /// Starts a child that dies with the calling thread. `inChild` runs just before exec and must be
 /// async-signal-safe. If exec fails, the child says why on its stderr and exits with 127.
 llvm::Expected<pid_t> spawn(const Command &command, const std::function<void()> &inChild = {});

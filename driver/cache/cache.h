@@ -1,0 +1,60 @@
+#pragma once
+
+#include "driver/cache/tuning.h"
+#include "driver/support/files.h"
+
+#include <optional>
+
+namespace ct {
+
+/// A `.clang-tune` folder. docs/cache.md gives the format.
+///
+/// Tunings are filed by the file name of their source or image, in `units/NAME.json` and
+/// `links/NAME.json`, and told apart by the digest of their code. So they are found from any
+/// checkout and build folder. Each file is replaced whole.
+class Cache {
+public:
+  explicit Cache(Path directory) : folder(std::move(directory)) {}
+
+  /// CLANG_TUNE_DIR, else the nearest cache above the file, else above the working directory.
+  /// One that another user owns is passed over, and named in `ignored`.
+  static std::optional<Cache> find(const Path &file, const Path &workingDirectory,
+                                   Path *ignored = nullptr);
+
+  /// Where the first `tune` makes the cache of `source`, one of `hotSources`.
+  static Cache placeFor(const Path &source, const std::vector<Path> &hotSources);
+
+  const Path &directory() const { return folder; }
+  /// Whether tunings can be written here and would then be found.
+  bool isUsable() const;
+  /// A file's name in the cache, and back.
+  std::string nameOf(const Path &file) const;
+  Path pathOf(const std::string &name) const;
+
+  /// The tunings of all sources with this one's file name, newest first.
+  llvm::Expected<std::vector<Tuning>> tuningsLike(const Path &source) const;
+  /// When those last changed.
+  int64_t changedAt(const Path &source) const { return modificationTime(unitFile(source)); }
+  /// Replaces the tuning of that source and variant. With none, removes it.
+  llvm::Error put(const Path &source, const std::string &variant,
+                  const std::optional<Tuning> &tuning) const;
+
+  bool hasLinkTuning(const Path &image) const;
+  llvm::Expected<std::optional<LinkTuning>> linkTuning(const Path &image) const;
+  llvm::Error putLink(const Path &image, const std::optional<LinkTuning> &tuning) const;
+
+  /// The file names of the sources and images that have tunings.
+  std::vector<Path> sourceNames() const;
+  std::vector<Path> imageNames() const;
+
+  /// Removes every tuning, readable or not, and returns the number of files.
+  llvm::Expected<size_t> clear() const;
+
+private:
+  Path unitFile(const Path &source) const;
+  Path linkFile(const Path &image) const;
+
+  Path folder;
+};
+
+} // namespace ct

@@ -1,0 +1,32 @@
+#include "driver/cache/plugin_call.h"
+
+#include "driver/support/installation.h"
+#include "driver/support/json.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace ct {
+
+llvm::Expected<PluginCall> PluginCall::create(Request request) {
+  CT_TRY(replies, MemoryFile::create());
+  request.replyPath = replies.path();
+  CT_TRY(file, MemoryFile::create(toJsonText(request)));
+  return PluginCall(std::move(file), std::move(replies));
+}
+
+Command PluginCall::extend(Command command) const {
+  command.arguments.insert(command.arguments.begin() + 1,
+                           {"-fpass-plugin=" + pluginPath().string(), "-fno-crash-diagnostics"});
+  command.environment[requestVariable] = request.path();
+  return command;
+}
+
+bool PluginCall::applied(const std::string &source) const {
+  const std::string lines = llvm::expectedToOptional(readFile(replies.path())).value_or("");
+  return llvm::any_of(llvm::split(lines, '\n'), [&](llvm::StringRef line) {
+    const std::optional<Reply> reply = llvm::expectedToOptional(llvm::json::parse<Reply>(line));
+    return reply && reply->offer >= 0 && reply->source == llvm::json::fixUTF8(source);
+  });
+}
+
+} // namespace ct

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "driver/support/process.h"
+#include "passes/recipe/request.h"
+
+namespace ct {
+
+/// Hands offers to the plugin in a compiler call and hears which it took. The wrapper and `tune`
+/// both compile through this, so that what was measured is what ships.
+class PluginCall {
+public:
+  static llvm::Expected<PluginCall> create(Request request);
+
+  /// `command` runs clang; it gains the plugin and the request.
+  Command extend(Command command) const;
+
+  /// After the call: whether the source, named as on the command line, took an offer.
+  bool applied(const std::string &source) const;
+
+private:
+  PluginCall(MemoryFile request, MemoryFile replies)
+      : request(std::move(request)), replies(std::move(replies)) {}
+  MemoryFile request, replies;
+};
+
+} // namespace ct

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string_view>
+
+namespace ct {
+
+/// A first argument that is one of these is a command. Anything else is a compiler call.
+inline constexpr std::string_view commandNames[] = {"tune",  "status", "clean",
+                                                    "train", "kb",     "help"};
+
+} // namespace ct

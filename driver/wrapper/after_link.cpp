@@ -1,0 +1,58 @@
+#include "driver/wrapper/after_link.h"
+
+#include "driver/cache/link_notes.h"
+#include "driver/support/installation.h"
+#include "driver/wrapper/foreground.h"
+
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/StringSaver.h>
+
+namespace ct {
+namespace {
+
+std::string firstWordOf(const std::string &shellCommand) {
+  llvm::BumpPtrAllocator allocator;
+  llvm::StringSaver saver(allocator);
+  llvm::SmallVector<const char *> words;
+  llvm::cl::TokenizeGNUCommandLine(shellCommand, saver, words);
+  for (const llvm::StringRef word : words)
+    if (!word.split('/').first.contains('='))
+      return word.str();
+  return "";
+}
+
+} // namespace
+
+std::optional<Path> workloadDirectory(const std::string &workload, const std::string &program,
+                                      const Path &image, const Path &linkDirectory) {
+  const std::string name = program.empty() ? firstWordOf(workload) : program;
+  for (Path folder = linkDirectory; !name.empty(); folder = folder.parent_path()) {
+    if (resolve(folder, name) == image)
+      return folder;
+    if (!folder.has_relative_path())
+      break;
+  }
+  return std::nullopt;
+}
+
+int afterLink(const CompilerCall &call) {
+  std::error_code ignored;
+  const Path directory = std::filesystem::current_path(ignored);
+  const Path image = resolve(directory, call.outputFor({}));
+  int status = 0;
+  if (!cachesWithLinkTuning(image).empty())
+    status = runDriver({"merge", image}, directory);
+
+  const std::string workload = environmentValue("CLANG_TUNE_RUN");
+  if (!workload.empty() && !askedToStop())
+    if (const std::optional<Path> folder =
+            workloadDirectory(workload, environmentValue("CLANG_TUNE_PROGRAM"), image, directory)) {
+      status = runDriver({"tune", "--apply", "--if-stale", "--program", image}, *folder);
+      if (status != 0 && !askedToStop())
+        llvm::errs() << "clang-tune: warning: " << image.filename().string()
+                     << " was linked but not tuned\n";
+    }
+  return askedToStop() ? status : 0;
+}
+
+} // namespace ct

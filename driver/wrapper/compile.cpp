@@ -1,0 +1,91 @@
+#include "driver/wrapper/compile.h"
+
+#include "driver/cache/link_notes.h"
+#include "driver/cache/lookup.h"
+#include "driver/cache/plugin_call.h"
+#include "driver/support/installation.h"
+#include "driver/wrapper/foreground.h"
+
+#include <llvm/Support/Process.h>
+
+namespace ct {
+namespace {
+
+/// Clang's messages are held back until the tuned call has succeeded, since after a failure the
+/// plain call gives them again. Returns the wait status.
+llvm::Expected<int> runTuned(const Command &plain, Request request,
+                             std::vector<RecordedSource> &sources) {
+  CT_TRY(plugin, PluginCall::create(std::move(request)));
+  CT_TRY(messages, MemoryFile::create());
+  Command command = plugin.extend(plain);
+  command.errors = messages.path();
+  if (llvm::sys::Process::StandardErrHasColors() && environmentValue("NO_COLOR").empty())
+    command.arguments.insert(command.arguments.begin() + 1, "-fcolor-diagnostics");
+  const int status = runInForeground(command);
+  if (status != 0)
+    return status;
+  CT_TRY(text, readFile(messages.path()));
+  llvm::errs() << text;
+  for (RecordedSource &source : sources)
+    if (plugin.applied(source.name))
+      source.outcome = Outcome::Tuned;
+  return status;
+}
+
+int runClang(const CompilerCall &call, const Arguments &words, Record &record) {
+  Command plain{.arguments = {clangPath(call.cxx)}};
+  llvm::append_range(plain.arguments, words);
+  Request request;
+  for (const std::string &name : call.valuesOf(Role::Source)) {
+    const Lookup lookup = lookUp(call, resolve(record.directory, name), record.directory);
+    record.sources.push_back({name, lookup.otherwise});
+    llvm::append_range(request.offers, lookup.offers());
+    for (const Tuning &tuning : lookup.eligible)
+      for (const std::string &image : tuning.mergedInto)
+        llvm::consumeError(noteLinkTuning(*lookup.cache, image));
+  }
+  if (!request.offers.empty()) {
+    const int status =
+        llvm::expectedToOptional(runTuned(plain, std::move(request), record.sources)).value_or(1);
+    if (status == 0 || askedToStop())
+      return status;
+    for (RecordedSource &source : record.sources)
+      if (source.outcome == Outcome::CodeChanged)
+        source.outcome = Outcome::RecipeFailed;
+  }
+  return runInForeground(plain);
+}
+
+llvm::Error store(const CompilerCall &call, const Record &record) {
+  CT_TRY(state, stateDirectory());
+  const RecordStore records(state);
+  const auto add = [&](std::vector<RecordedSource> sources, const Path &output) {
+    Record made = record;
+    made.sources = std::move(sources);
+    made.output = resolve(record.directory, output);
+    return records.add(made);
+  };
+  if (call.mode == CompilerCall::Link)
+    return add(record.sources, call.outputFor({}));
+  for (const RecordedSource &source : record.sources)
+    CT_CHECK(add({source}, call.outputFor(source.name)));
+  return llvm::Error::success();
+}
+
+} // namespace
+
+int compileAndRecord(const CompilerCall &call, const Arguments &words) {
+  std::error_code ignored;
+  Record record{.directory = std::filesystem::current_path(ignored),
+                .arguments = call.wordsWithout({}),
+                .cxx = call.cxx,
+                .environment = compilerEnvironment()};
+  const double start = monotonicSeconds();
+  const int status = runClang(call, words, record);
+  record.seconds = monotonicSeconds() - start;
+  if (status == 0)
+    llvm::consumeError(store(call, record));
+  return status;
+}
+
+} // namespace ct

@@ -1,0 +1,74 @@
+#include "driver/wrapper/foreground.h"
+
+#include "driver/support/installation.h"
+
+#include <csignal>
+#include <cstring>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace ct {
+namespace {
+
+constexpr int stopSignals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+volatile sig_atomic_t child = 0, received = 0;
+
+void forward(int signal) {
+  received = signal;
+  if (child > 0)
+    kill(child, signal);
+}
+
+} // namespace
+
+int runInForeground(const Command &command, const std::function<void()> &inChild) {
+  // What our parent ignores, as under nohup, clang must ignore too.
+  for (const int signal : stopSignals)
+    if (std::signal(signal, forward) == SIG_IGN)
+      std::signal(signal, SIG_IGN);
+  std::signal(SIGCHLD, SIG_DFL);
+  llvm::Expected<pid_t> started = spawn(command, inChild);
+  if (!started) {
+    llvm::errs() << "clang-tune: " << llvm::toString(started.takeError()) << "\n";
+    return W_EXITCODE(1, 0);
+  }
+  child = *started;
+  if (received)
+    kill(child, received);
+  int status = 0;
+  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+  }
+  child = 0;
+  return status;
+}
+
+int runDriver(const Arguments &arguments, const Path &directory) {
+  Command command{.arguments = {driverPath()}, .directory = directory};
+  command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
+  return runInForeground(command, [] {
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    setpgid(0, 0);
+  });
+}
+
+bool askedToStop() {
+  return received != 0;
+}
+
+void endLike(int waitStatus) {
+  if (WIFSIGNALED(waitStatus)) {
+    std::signal(WTERMSIG(waitStatus), SIG_DFL);
+    std::raise(WTERMSIG(waitStatus));
+  }
+  _exit(WIFEXITED(waitStatus) ? WEXITSTATUS(waitStatus) : 1);
+}
+
+void become(const Arguments &arguments) {
+  execv(arguments.front().c_str(), pointersTo(arguments).data());
+  llvm::errs() << "clang-tune: cannot run " << arguments.front() << ": " << std::strerror(errno)
+               << "\n";
+  _exit(127);
+}
+
+} // namespace ct

@@ -1,0 +1,21 @@
+#include "driver/cli/command_names.h"
+#include "driver/support/installation.h"
+#include "driver/wrapper/after_link.h"
+#include "driver/wrapper/compile.h"
+#include "driver/wrapper/foreground.h"
+
+int main(int argc, char **argv) {
+  using namespace ct;
+  const Arguments words(argv + 1, argv + argc);
+  if (!words.empty() && llvm::is_contained(commandNames, words.front()))
+    endLike(runDriver(words));
+
+  const CompilerCall call = CompilerCall::parse(words, llvm::StringRef(argv[0]).ends_with("++"));
+  if (call.mode == CompilerCall::Other) {
+    Arguments arguments(argv, argv + argc);
+    arguments.front() = clangPath(call.cxx);
+    become(arguments);
+  }
+  const int status = compileAndRecord(call, words);
+  endLike(status == 0 && call.mode == CompilerCall::Link ? afterLink(call) : status);
+}

@@ -1,0 +1,97 @@
+#include "driver/cache/lookup.h"
+#include "tests/support/checks.h"
+
+using namespace ct;
+using namespace ct::test;
+
+namespace {
+
+struct Fixture {
+  Folder folder;
+  Cache cache{folder / ".clang-tune"};
+
+  static CompilerCall call(const Arguments &flags) { return CompilerCall::parse(flags, false); }
+
+  void put(const std::string &source, const Arguments &flags, const std::string &digest,
+           const std::string &compiler = compilerIdentity()) const {
+    const Tuning tuning{.source = source,
+                        .variant = call(flags).variant(),
+                        .flags = call(flags).flagsDigest(),
+                        .compiler = compiler,
+                        .offer = {digest, {{"profile", "on"}}, {{"f", {1, UINT64_MAX}}}}};
+    must(cache.put(folder / source, tuning.variant, tuning));
+  }
+
+  Lookup look(const std::string &source, const Arguments &flags) const {
+    return lookUp(call(flags), folder / source, "/");
+  }
+
+  std::string problemAfter(const std::string &from, const std::string &to) const {
+    put("a.c", {"-O3"}, "d");
+    std::string text = folder.read(".clang-tune/units/a.c.json");
+    folder.write(".clang-tune/units/a.c.json", text.replace(text.find(from), from.size(), to));
+    const Lookup lookup = look("a.c", {"-O3"});
+    CHECK(lookup.eligible.empty() == !lookup.problem.empty());
+    return lookup.problem;
+  }
+};
+
+} // namespace
+
+TEST_CASE_FIXTURE(Fixture, "a tuning is offered only under its flags and compiler") {
+  put("src/a.c", {"-O3"}, "d");
+  put("src/old.c", {"-O3"}, "d", "another clang");
+  const Lookup same = look("src/a.c", {"-O3", "-g"});
+  REQUIRE(same.eligible.size() == 1);
+  CHECK(same.eligible[0].offer.counts.at("f")[1] == UINT64_MAX);
+  CHECK(same.otherwise == Outcome::CodeChanged);
+  CHECK(look("src/a.c", {"-O2"}).eligible.empty());
+  CHECK(look("src/a.c", {"-O2"}).otherwise == Outcome::FlagsChanged);
+  CHECK(look("src/old.c", {"-O3"}).eligible.empty());
+  CHECK(look("src/old.c", {"-O3"}).otherwise == Outcome::CompilerChanged);
+  CHECK(look("other/a.c", {"-O3"}).otherwise == Outcome::Plain);
+}
+
+TEST_CASE_FIXTURE(Fixture, "sources of one name and variants of one source are kept apart") {
+  put("p/u.c", {"-O3"}, "p");
+  put("q/u.c", {"-O3"}, "q");
+  put("p/u.c", {"-O3", "-fPIC"}, "pic");
+  put("p/u.c", {"-O3"}, "p again");
+  CHECK(must(cache.tuningsLike("u.c")).size() == 3);
+  CHECK(look("p/u.c", {"-O3"}).eligible.at(0).offer.digest == "p again");
+  CHECK(look("q/u.c", {"-O3"}).eligible.at(0).offer.digest == "q");
+  CHECK(look("p/u.c", {"-O3", "-fPIC"}).eligible.at(0).offer.digest == "pic");
+}
+
+TEST_CASE_FIXTURE(Fixture, "a cache can only select catalogue entries") {
+  CHECK(problemAfter("\"profile\"", "\"-Xclang\"").find("not in the catalogue") !=
+        std::string::npos);
+}
+
+TEST_CASE_FIXTURE(Fixture, "a newer format is named") {
+  CHECK(problemAfter("\"format\": 1", "\"format\": 2").find("has format 2") != std::string::npos);
+}
+
+TEST_CASE_FIXTURE(Fixture, "conflict markers are damage") {
+  CHECK(problemAfter("\n", "\n<<<<<<< HEAD\n").find("a.c.json is damaged") != std::string::npos);
+}
+
+TEST_CASE_FIXTURE(Fixture, "deep nesting is refused") {
+  CHECK(problemAfter("[", std::string(1 << 20, '[')).find("nests too deeply") != std::string::npos);
+}
+
+TEST_CASE_FIXTURE(Fixture, "a byte order mark and CRLF are no damage") {
+  CHECK(problemAfter("{\n", "\xEF\xBB\xBF{\r\n").empty());
+}
+
+TEST_CASE_FIXTURE(Fixture,
+                  "the first cache goes to the checkout's root, else above all hot sources") {
+  const std::vector<Path> sources = {folder / "r/lib/x/a.c", folder / "r/lib/y/b.c"};
+  CHECK(Cache::placeFor(sources[0], sources).directory() == folder / "r/lib/.clang-tune");
+  folder.write("r/.git/HEAD", "");
+  folder.write("r/lib/x/.git", "a submodule");
+  CHECK(Cache::placeFor(sources[0], sources).directory() == folder / "r/.clang-tune");
+  const Path generated = folder / "build/gen.c";
+  CHECK(Cache::placeFor(sources[1], {sources[1], generated}).directory() ==
+        folder / "r/.clang-tune");
+}

@@ -1,0 +1,41 @@
+#include "driver/support/process.h"
+#include "tests/support/checks.h"
+
+#include <csignal>
+
+using namespace ct;
+using namespace ct::test;
+
+namespace {
+Completion shell(const std::string &script, const Limits &limits = {}) {
+  return must(runTool(
+      {.arguments = {"sh", "-c", script}, .environment = {{"A", "b"}, {"HOME", ""}}}, limits));
+}
+} // namespace
+
+TEST_CASE("a tool gets our environment with the changes, and both streams are kept") {
+  const Completion completion = shell("echo $A; echo ${HOME-unset} >&2");
+  CHECK(completion.succeeded());
+  CHECK(completion.output == "b\nunset\n");
+}
+
+TEST_CASE("a failure is described by its first error") {
+  CHECK(shell("echo note; echo a.c: error: no; echo error 2; exit 1").describe() ==
+        "a.c: error: no");
+  CHECK(shell("exit 3").describe() == "exit status 3");
+  CHECK(shell("kill -SEGV $$").code == SIGSEGV);
+  CHECK(must(runTool({{"/no/such/tool"}})).describe() ==
+        "/no/such/tool: No such file or directory");
+}
+
+TEST_CASE("a tool is stopped at its limits") {
+  CHECK(shell("sleep 600", {.seconds = 0.05}).kind == Completion::TimedOut);
+  CHECK_FALSE(
+      shell("dd if=/dev/zero of=/dev/null bs=200M count=1", {.memoryBytes = 50 << 20}).succeeded());
+}
+
+TEST_CASE("a file past the limit is refused") {
+  const Folder folder;
+  CHECK(messageOf(readFile(folder.write("big", "12345"), 4)).find("limit of 4 bytes") !=
+        std::string::npos);
+}
