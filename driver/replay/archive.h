@@ -1,0 +1,21 @@
+#pragma once
+
+#include "driver/support/files.h"
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+
+#include <map>
+
+namespace ct {
+
+bool isArchive(const Path &file);
+
+llvm::Error forEachMember(const Path &archive,
+                          llvm::function_ref<void(size_t position, llvm::StringRef content)> visit);
+
+/// Writes a copy in which the members at some positions are other files. An empty path drops the
+/// member. `output` may be `archive`.
+llvm::Error rewriteArchive(const Path &archive, const std::map<size_t, Path> &replacements,
+                           const Path &output);
+
+} // namespace ct

@@ -1,0 +1,87 @@
+#include "driver/replay/compile.h"
+
+#include "driver/cache/lookup.h"
+#include "driver/cache/plugin_call.h"
+
+namespace ct {
+namespace {
+
+Command commandFor(const Unit &unit, Arguments flags, const Arguments &input, const Path &output) {
+  llvm::append_range(flags, input);
+  llvm::append_values(flags, "-Qunused-arguments", "-c", "-o", output.string());
+  return unit.record.command(flags);
+}
+
+} // namespace
+
+Command compileCommand(const Unit &unit, const Path &output) {
+  return commandFor(unit,
+                    unit.call.wordsWithout({Role::Source, Role::Input, Role::Output,
+                                            Role::CompileOnly, Role::Language, Role::SideOutput}),
+                    {"-x", unit.argument.language, unit.argument.values.front()}, output);
+}
+
+Command bitcodeCommand(const Unit &unit, const Path &bitcode, const Path &output) {
+  return commandFor(unit, unit.call.wordsWith({Role::Code, Role::Presentation}),
+                    {"-w", "-x", "ir", bitcode}, output);
+}
+
+llvm::Error runToSuccess(const Command &command, const Limits &limits) {
+  CT_TRY(completion, runTool(command, limits));
+  return completion.succeeded() ? llvm::Error::success() : fail("{0}", completion.describe());
+}
+
+llvm::Expected<bool> compileWithOffers(const Command &command, const std::string &source,
+                                       Request request, const Limits &limits) {
+  if (request.offers.empty()) {
+    CT_CHECK(runToSuccess(command, limits));
+    return false;
+  }
+  CT_TRY(plugin, PluginCall::create(std::move(request)));
+  CT_CHECK(runToSuccess(plugin.extend(command), limits));
+  return plugin.applied(source);
+}
+
+llvm::Error compileAsTheBuildWould(const Unit &unit, const Path &output, const Limits &limits) {
+  const Command command = compileCommand(unit, output);
+  const Request request{lookUp(unit.call, unit.source, unit.record.directory).offers()};
+  if (llvm::errorToBool(
+          compileWithOffers(command, unit.argument.values.front(), request, limits).takeError()))
+    return runToSuccess(command, limits);
+  return llvm::Error::success();
+}
+
+llvm::Expected<std::vector<Path>> emitBitcode(const Unit &unit, const Path &output,
+                                              const Limits &limits) {
+  CT_TRY(depfile, MemoryFile::create());
+  Command command = compileCommand(unit, output);
+  llvm::append_values(command.arguments, "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-w",
+                      "-MMD", "-MT", "unit", "-MF", depfile.path().string());
+  if (llvm::Error error = runToSuccess(command, limits))
+    return fail("cannot compile {0} as it was recorded: {1}", unit.source.string(),
+                llvm::toString(std::move(error)));
+  CT_TRY(rule, readFile(depfile.path()));
+  std::vector<Path> files = {unit.source};
+  for (const std::string &name : parseDepfile(rule))
+    if (Path file = resolve(unit.record.directory, name); file != unit.source)
+      files.push_back(std::move(file));
+  return files;
+}
+
+Arguments parseDepfile(llvm::StringRef text) {
+  Arguments names(1);
+  for (text = text.split(':').second; !text.empty();) {
+    if (text.consume_front("\\\n") || text.consume_front(" ") || text.consume_front("\n")) {
+      names.emplace_back();
+      continue;
+    }
+    if (text.starts_with("\\ ") || text.starts_with("\\#") || text.starts_with("$$"))
+      text = text.drop_front();
+    names.back() += text.front();
+    text = text.drop_front();
+  }
+  std::erase(names, "");
+  return names;
+}
+
+} // namespace ct

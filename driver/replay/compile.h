@@ -1,0 +1,32 @@
+#pragma once
+
+#include "driver/replay/project.h"
+#include "passes/recipe/request.h"
+
+namespace ct {
+
+/// The unit's recorded compile, of its source alone and with no side files.
+Command compileCommand(const Unit &unit, const Path &output);
+
+/// Compiles bitcode under the unit's flags.
+Command bitcodeCommand(const Unit &unit, const Path &bitcode, const Path &output);
+
+/// A tool that did not succeed is an error, which says how it ended.
+llvm::Error runToSuccess(const Command &command, const Limits &limits);
+
+/// Compiles with the plugin, unless there is no offer. Returns whether an offer was applied.
+/// `source` is the input as the command names it.
+llvm::Expected<bool> compileWithOffers(const Command &command, const std::string &source,
+                                       Request request, const Limits &limits);
+
+/// With the unit's cached recipe if one applies and compiles, and otherwise plain.
+llvm::Error compileAsTheBuildWould(const Unit &unit, const Path &output, const Limits &limits);
+
+/// Runs only the front end. Returns the files that it read, the system's headers aside.
+llvm::Expected<std::vector<Path>> emitBitcode(const Unit &unit, const Path &output,
+                                              const Limits &limits);
+
+/// The prerequisites in a Makefile rule that clang wrote.
+Arguments parseDepfile(llvm::StringRef text);
+
+} // namespace ct

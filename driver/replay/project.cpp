@@ -1,0 +1,137 @@
+#include "driver/replay/project.h"
+
+#include "driver/project/fingerprint.h"
+#include "driver/replay/archive.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace ct {
+namespace {
+using llvm::StringRef;
+
+/// The linker's own search for -lNAME, in the folders that the build named. Libraries in the
+/// system's folders are not the build's to change.
+Path findLibrary(const Image &image, StringRef name, bool staticOnly) {
+  Arguments folders = image.call.valuesOf(Role::LibraryPath);
+  if (image.record.environment.contains("LIBRARY_PATH"))
+    for (const StringRef folder : llvm::split(image.record.environment.at("LIBRARY_PATH"), ':'))
+      folders.emplace_back(folder);
+  Arguments names = {"lib" + name.str() + ".so", "lib" + name.str() + ".a"};
+  if (name.consume_front(":"))
+    names = {name.str()};
+  else if (staticOnly)
+    names.erase(names.begin());
+  for (const std::string &folder : folders)
+    for (const std::string &file : names)
+      if (Path path = resolve(image.record.directory, Path(folder) / file); isFile(path))
+        return path;
+  return {};
+}
+
+std::vector<LinkInput> inputsOf(const Image &image) {
+  const Arguments linkFlags = image.call.wordsWith({Role::Link});
+  bool staticOnly =
+      llvm::is_contained(linkFlags, "-static") || llvm::is_contained(linkFlags, "-static-pie");
+  std::vector<LinkInput> inputs;
+  for (const auto &[index, argument] : llvm::enumerate(image.call.arguments))
+    for (const StringRef value : argument.values) {
+      const bool forLinker = argument.role == Role::LinkerFlags;
+      Path file;
+      if (forLinker && (value == "-Bstatic" || value == "-Bdynamic"))
+        staticOnly = value == "-Bstatic";
+      else if (argument.role == Role::Library || (forLinker && value.starts_with("-l")))
+        file = findLibrary(image, value.drop_front(forLinker ? 2 : 0), staticOnly);
+      else if (argument.role == Role::Source || argument.role == Role::Input ||
+               (forLinker && (value.ends_with(".a") || value.ends_with(".o"))))
+        file = resolve(image.record.directory, value.str());
+      if (!file.empty())
+        inputs.push_back({index, value.str(), file, isArchive(file)});
+    }
+  return inputs;
+}
+
+/// Adds each unit once, however many images and archives hold it.
+class UnitList {
+public:
+  explicit UnitList(std::vector<Unit> &units) : units(units) {
+    for (const auto &[index, unit] : llvm::enumerate(units))
+      known[{unit.record.output, unit.source}] = index;
+  }
+
+  /// `holder` is the file that holds its code now; empty if there is none.
+  size_t add(const Record &record, const RecordedSource &source, const Path &holder) {
+    const Path path = resolve(record.directory, source.name);
+    const auto [entry, isNew] = known.try_emplace({record.output, path}, units.size());
+    if (isNew) {
+      Unit unit{.record = record, .call = record.call(), .source = path, .outcome = source.outcome};
+      unit.argument = *llvm::find_if(unit.call.arguments, [&](const Argument &argument) {
+        return argument.role == Role::Source && argument.values.front() == source.name;
+      });
+      if (unit.call.mode == CompilerCall::Compile && isFile(record.output))
+        unit.objects.push_back(record.output);
+      unit.built = !holder.empty();
+      // A compiler cache can deliver the object again without calling us.
+      unit.builtAt = std::max(record.time, modificationTime(record.output));
+      units.push_back(std::move(unit));
+    }
+    Unit &unit = units[entry->second];
+    if (!holder.empty() && !isArchive(holder) && !llvm::is_contained(unit.objects, holder))
+      unit.objects.push_back(holder);
+    return entry->second;
+  }
+
+private:
+  std::vector<Unit> &units;
+  std::map<std::pair<Path, Path>, size_t> known;
+};
+
+bool isObjectOfOneSource(const std::optional<Record> &record) {
+  return record && record->sources.size() == 1 && record->call().mode == CompilerCall::Compile;
+}
+
+llvm::Error findUnits(const Image &image, LinkInput &input, const RecordStore &records,
+                      UnitList &list) {
+  if (input.isArchive)
+    return forEachMember(input.file, [&](size_t position, StringRef content) {
+      if (const auto record = records.find(fingerprintOf(content), input.file);
+          isObjectOfOneSource(record))
+        input.units[position] = list.add(*record, record->sources.front(), input.file);
+    });
+  for (const RecordedSource &source : image.record.sources)
+    if (source.name == input.spelling) {
+      input.units[0] = list.add(image.record, source, {});
+      return llvm::Error::success();
+    }
+  // Make deletes the objects that it counts as intermediate.
+  const bool exists = isFile(input.file);
+  const auto record = exists ? records.findFile(input.file) : records.findByOutput(input.file);
+  if (isObjectOfOneSource(record))
+    input.units[0] = list.add(*record, record->sources.front(), exists ? input.file : Path());
+  return llvm::Error::success();
+}
+
+} // namespace
+
+std::vector<size_t> Image::units() const {
+  std::vector<size_t> all;
+  for (const LinkInput &input : inputs)
+    for (const auto &[position, unit] : input.units)
+      if (!llvm::is_contained(all, unit))
+        all.push_back(unit);
+  return all;
+}
+
+llvm::Expected<bool> Project::addImage(const Path &file, const RecordStore &records) {
+  const std::optional<Record> record = records.findFile(file);
+  if (!record || record->call().mode != CompilerCall::Link)
+    return false;
+  Image image{.file = file, .record = *record, .call = record->call()};
+  image.inputs = inputsOf(image);
+  UnitList list(units);
+  for (LinkInput &input : image.inputs)
+    CT_CHECK(findUnits(image, input, records, list));
+  images.push_back(std::move(image));
+  return true;
+}
+
+} // namespace ct

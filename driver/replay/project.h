@@ -1,0 +1,51 @@
+#pragma once
+
+#include "driver/project/record.h"
+
+namespace ct {
+
+/// One source compiled one way.
+struct Unit {
+  Record record;
+  CompilerCall call;
+  Argument argument; ///< The source in the call.
+  Path source;
+  Outcome outcome = Outcome::Plain;
+  /// The files on disk that are its object. There are none if the link compiled it.
+  std::vector<Path> objects;
+  /// False if the link's input is gone or was never a file, so that a replay must compile it.
+  bool built = false;
+  int64_t builtAt = 0;
+};
+
+/// A file that a link reads.
+struct LinkInput {
+  size_t argument = 0;  ///< Index into the link's arguments.
+  std::string spelling; ///< How the argument names it.
+  Path file;
+  bool isArchive = false;
+  /// The position of a member (0 for a lone object or source) -> its index in Project::units.
+  std::map<size_t, size_t> units;
+};
+
+/// A linked program or shared library.
+struct Image {
+  Path file;
+  Record record;
+  CompilerCall call;
+  std::vector<LinkInput> inputs;
+
+  /// In link order.
+  std::vector<size_t> units() const;
+};
+
+/// The part of a recorded build that stands behind some images.
+struct Project {
+  std::vector<Unit> units;
+  std::vector<Image> images;
+
+  /// Adds the image and its units, through archives. Returns false if we did not link it.
+  llvm::Expected<bool> addImage(const Path &file, const RecordStore &records);
+};
+
+} // namespace ct
