@@ -24,6 +24,9 @@ find_program(CLANG_TUNE_CLANG clang HINTS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PA
 
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffunction-sections
                     -fdata-sections -fvisibility=hidden)
+# libstdc++ 12 calls a function that it has itself deprecated, in std::stable_sort.
+add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
+add_link_options(LINKER:--as-needed LINKER:--gc-sections)
 include_directories(${PROJECT_SOURCE_DIR})
 include_directories(SYSTEM ${LLVM_INCLUDE_DIRS})
 
@@ -41,12 +44,30 @@ folder_library(model Eigen3::Eigen)
 folder_library(passes/recipe)
 folder_library(passes/ir ct-passes-recipe)
 folder_library(driver/support Threads::Threads)
+folder_library(driver/project ct-driver-support)
+folder_library(driver/cache ct-driver-project ct-passes-recipe)
+folder_library(driver/wrapper ct-driver-cache)
+folder_library(driver/replay ct-driver-cache ct-passes-ir)
+folder_library(driver/status ct-driver-replay)
 folder_library(driver/measure ct-driver-support Boost::regex)
+folder_library(kb ct-model ct-driver-support ct-passes-recipe)
+folder_library(driver/tune ct-driver-replay ct-driver-measure ct-kb SQLite::SQLite3)
+folder_library(kb/train ct-driver-tune)
+folder_library(driver/cli ct-kb-train ct-driver-status Boost::program_options)
+target_compile_definitions(ct-driver-support PRIVATE CLANG_TUNE_CLANG="${CLANG_TUNE_CLANG}")
+target_compile_definitions(ct-driver-cli PRIVATE CLANG_TUNE_VERSION="${PROJECT_VERSION}")
 
-# The build tree has the layout of an installed prefix, so both find their parts the same way.
-set(private_dir lib/clang-tune)
+# Loading a shared library costs each compiler call more than all the rest of the wrapper, so it
+# loads only libc, and has a fixed address so that clang's option table needs no relocating.
+add_executable(clang-tune driver/wrapper/main.cpp)
+target_link_libraries(clang-tune PRIVATE ct-driver-wrapper ct-driver-cache ct-driver-project
+                      ct-driver-support ct-passes-recipe LLVMOption LLVMSupport)
+target_link_options(clang-tune PRIVATE -no-pie -static-libstdc++ -static-libgcc)
 
-file(GLOB plugin_sources CONFIGURE_DEPENDS passes/plugin/*.cpp)
+add_executable(clang-tune-driver driver/cli/main.cpp)
+target_link_libraries(clang-tune-driver PRIVATE ct-driver-cli LLVM)
+
+file(GLOB_RECURSE plugin_sources CONFIGURE_DEPENDS passes/plugin/*.cpp)
 add_library(passes MODULE ${plugin_sources})
 target_link_libraries(passes PRIVATE ct-passes-ir LLVM)
 
@@ -54,9 +75,29 @@ file(GLOB runtime_sources CONFIGURE_DEPENDS runtime/*.cpp)
 add_library(clang-tune-runtime SHARED ${runtime_sources})
 target_link_libraries(clang-tune-runtime PRIVATE ${PAPI_LIBRARY} ${PFM_LIBRARY})
 
+# The build tree has the layout of an installed prefix, so both find their parts the same way.
+set(private_dir lib/clang-tune)
+set(data_dir share/clang-tune)
+set(private_targets clang-tune-driver passes clang-tune-runtime)
+set(data_files cmake/toolchain.cmake cmake/ClangTune.cmake kb/data/base.json)
 set_target_properties(passes PROPERTIES PREFIX "")
-set_target_properties(passes clang-tune-runtime PROPERTIES
-                      LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${private_dir})
+set_target_properties(${private_targets} PROPERTIES
+                      LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${private_dir}
+                      RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${private_dir}
+                      INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(clang-tune PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+file(CREATE_LINK clang-tune ${PROJECT_BINARY_DIR}/bin/clang-tune++ SYMBOLIC)
+foreach(file ${data_files})
+  get_filename_component(name ${file} NAME)
+  configure_file(${file} ${data_dir}/${name} COPYONLY)
+endforeach()
+add_custom_target(product DEPENDS clang-tune ${private_targets})
+
+install(TARGETS clang-tune DESTINATION bin)
+install(FILES ${PROJECT_BINARY_DIR}/bin/clang-tune++ DESTINATION bin)
+install(TARGETS ${private_targets} DESTINATION ${private_dir})
+install(FILES ${data_files} DESTINATION ${data_dir})
 
 if(BUILD_TESTING)
   add_subdirectory(tests)

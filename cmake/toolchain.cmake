@@ -1,0 +1,9 @@
+# Builds a project through clang-tune:
+#   cmake -B build --toolchain PREFIX/share/clang-tune/toolchain.cmake
+
+get_filename_component(clang_tune_bin "${CMAKE_CURRENT_LIST_DIR}/../../bin" ABSOLUTE)
+set(CMAKE_C_COMPILER "${clang_tune_bin}/clang-tune")
+set(CMAKE_CXX_COMPILER "${clang_tune_bin}/clang-tune++")
+unset(clang_tune_bin)
+
+include("${CMAKE_CURRENT_LIST_DIR}/ClangTune.cmake")

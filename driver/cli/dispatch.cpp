@@ -1,0 +1,115 @@
+#include "driver/cli/dispatch.h"
+
+#include "driver/cli/command.h"
+#include "driver/support/interrupt.h"
+
+#include <sstream>
+
+namespace ct {
+namespace {
+
+enum ExitStatus { Success = 0, Failure = 1, Usage = 2, Interrupted = 130 };
+
+constexpr const CliCommand *commands[] = {&tuneCommand, &statusCommand, &cleanCommand,
+                                          &trainCommand, &kbCommand};
+
+const CliCommand *findCommand(llvm::StringRef name) {
+  const auto *found = llvm::find_if(commands, [&](auto *command) { return name == command->name; });
+  return found == std::end(commands) ? nullptr : *found;
+}
+
+po::options_description optionsOf(const CliCommand &command) {
+  po::options_description options("Options", 100);
+  command.describe(options);
+  options.add_options()("json", "print one JSON object on stdout")("help,h", "show this help");
+  return options;
+}
+
+Answer helpOn(const CliCommand *command) {
+  std::ostringstream text;
+  if (command) {
+    text << "Usage: clang-tune " << command->name << " " << command->usage << "\n\n"
+         << command->summary << "\n\n"
+         << optionsOf(*command);
+  } else {
+    std::vector<Arguments> rows;
+    for (const CliCommand *each : commands)
+      rows.push_back({std::string("  ") + each->name, each->summary});
+    text << "clang-tune " CLANG_TUNE_VERSION
+            ": a drop-in clang that tunes your program for a workload.\n\n"
+            "  make CC=clang-tune CXX=clang-tune++\n"
+            "  clang-tune tune -- ./app input\n"
+            "  make CC=clang-tune CXX=clang-tune++\n\n"
+            "Commands (`clang-tune help COMMAND` gives the options):\n"
+         << formatTable(rows) << "\nAny other arguments go to clang.\n";
+  }
+  return {llvm::json::Object{{"help", text.str()}}, text.str()};
+}
+
+llvm::Expected<Answer> parseAndRun(const CliCommand &command, const Arguments &words) {
+  const auto separator = llvm::find(words, "--");
+  const po::options_description options = optionsOf(command);
+  Invocation invocation{
+      .options = options, .words = words, .directory = std::filesystem::current_path()};
+  if (separator != words.end())
+    invocation.workload.assign(separator + 1, words.end());
+  po::positional_options_description operands;
+  if (command.operand)
+    operands.add(command.operand, 1);
+  try {
+    po::store(
+        po::command_line_parser(Arguments(words.begin() + 1, separator))
+            .options(options)
+            .positional(operands)
+            .style(po::command_line_style::default_style & ~po::command_line_style::allow_guessing)
+            .run(),
+        invocation.values);
+  } catch (const po::too_many_positional_options_error &) {
+    throw po::error(std::string("too many arguments for `") + command.name + " " + command.usage +
+                    "`");
+  }
+  if (invocation.values.contains("help"))
+    return helpOn(&command);
+  return command.run(invocation);
+}
+
+} // namespace
+
+int dispatch(const Arguments &words) {
+  const bool wantsJson =
+      llvm::is_contained(llvm::make_range(words.begin(), llvm::find(words, "--")), "--json");
+  const auto print = [&](Answer answer) {
+    if (wantsJson)
+      llvm::outs() << llvm::json::Value(std::move(answer.json)) << "\n";
+    else
+      llvm::outs() << answer.text;
+  };
+  const auto complain = [&](ExitStatus status, const std::string &message) {
+    llvm::errs() << "clang-tune: " << (status == Interrupted ? "" : "error: ") << message << "\n";
+    print({llvm::json::Object{{"error", llvm::json::fixUTF8(message)}}});
+    return status;
+  };
+
+  const CliCommand *command = words.empty() ? nullptr : findCommand(words.front());
+  if (!command) {
+    print(helpOn(words.size() > 1 ? findCommand(words[1]) : nullptr));
+    return Success;
+  }
+  try {
+    llvm::Expected<Answer> answer = parseAndRun(*command, words);
+    if (answer) {
+      print(std::move(*answer));
+      return Success;
+    }
+    const std::string message = llvm::toString(answer.takeError());
+    return interrupted() ? complain(Interrupted, "interrupted; the next run resumes")
+                         : complain(Failure, message);
+  } catch (const po::error &error) {
+    return complain(Usage,
+                    llvm::formatv("{0} (see `clang-tune help {1}`)", error.what(), command->name));
+  } catch (const std::filesystem::filesystem_error &error) {
+    return complain(Failure, error.what());
+  }
+}
+
+} // namespace ct

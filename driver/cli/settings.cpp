@@ -1,0 +1,132 @@
+#include "driver/cli/settings.h"
+
+#include "driver/support/installation.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+#include <set>
+
+namespace ct {
+namespace {
+using llvm::StringRef;
+
+constexpr uint64_t maxConfigBytes = 1 << 20;
+
+/// These two belong to one call, not to a project.
+bool isSetting(StringRef name, const po::options_description &options) {
+  return options.find_nothrow(name.str(), false) && name != "json" && name != "help";
+}
+
+std::string nearestSetting(StringRef name, const po::options_description &options) {
+  return (*std::ranges::min_element(
+              options.options(), {},
+              [&](const auto &option) { return name.edit_distance(option->long_name()); }))
+      ->long_name();
+}
+
+/// A `#` is common in expressions, so only one after a space, outside quotes, starts a comment.
+StringRef withoutComment(StringRef value) {
+  char quote = 0;
+  for (size_t i = 0; i < value.size(); ++i)
+    if (quote ? value[i] == quote : value[i] == '"' || value[i] == '\'')
+      quote = quote ? '\0' : value[i];
+    else if (!quote && value[i] == '#' && i > 0 && llvm::isSpace(value[i - 1]))
+      return value.take_front(i);
+  return value;
+}
+
+/// Quotes around a whole value are for the reader. Those of `"a" "b"` are for the shell.
+std::string unquoted(StringRef value) {
+  const bool quoted = value.size() >= 2 && (value.front() == '"' || value.front() == '\'') &&
+                      value.find(value.front(), 1) == value.size() - 1;
+  return (quoted ? value.drop_front().drop_back() : value).str();
+}
+
+} // namespace
+
+std::optional<double> parseDuration(StringRef text) {
+  constexpr std::pair<StringRef, double> units[] = {{"", 1},   {"ms", 1e-3}, {"s", 1},
+                                                    {"m", 60}, {"min", 60},  {"h", 3600}};
+  const StringRef number =
+      text.trim().take_while([](char c) { return llvm::isDigit(c) || c == '.'; });
+  double value = 0;
+  if (!llvm::to_float(number, value) || value <= 0 || value > 1e6)
+    return std::nullopt;
+  for (const auto &[name, seconds] : units)
+    if (text.trim().drop_front(number.size()).ltrim().equals_insensitive(name))
+      return value * seconds;
+  return std::nullopt;
+}
+
+double durationOption(const po::variables_map &values, const char *name) {
+  const auto &text = values[name].as<std::string>();
+  if (const std::optional<double> seconds = parseDuration(text))
+    return *seconds;
+  throw po::error(llvm::formatv("--{0} is '{1}'; give a time such as 60s, 2m or 1.5h", name, text));
+}
+
+uint64_t countOption(const po::variables_map &values, const char *name, uint64_t least) {
+  const auto &text = values[name].as<std::string>();
+  if (uint64_t count = 0; llvm::to_integer(StringRef(text).trim(), count, 10) && count >= least)
+    return count;
+  throw po::error(
+      llvm::formatv("--{0} is '{1}'; give a whole number of at least {2}", name, text, least));
+}
+
+po::parsed_options parseConfig(StringRef text, const Path &file,
+                               const po::options_description &options) {
+  text.consume_front("\xEF\xBB\xBF");
+  po::parsed_options parsed(&options);
+  std::set<std::string> seen;
+  // Boost's own reader gives no line numbers, and cuts a value at any `#`.
+  const auto lines = llvm::to_vector(llvm::split(text, '\n'));
+  for (const auto &[index, line] : llvm::enumerate(lines)) {
+    const auto wrong = [&](const llvm::Twine &what) {
+      return po::error(llvm::formatv("{0}:{1}: {2}", file.string(), index + 1, what.str()));
+    };
+    if (line.trim().empty() || line.ltrim().starts_with("#"))
+      continue;
+    const auto [left, right] = line.split('=');
+    std::string key = left.trim().lower();
+    std::ranges::replace(key, '_', '-');
+    if (!line.contains('='))
+      throw wrong("expected `key = value`");
+    if (!isSetting(key, options))
+      throw wrong("unknown key '" + left.trim() + "'; the nearest is '" +
+                  nearestSetting(key, options) + "'");
+    const bool isList =
+        dynamic_cast<const po::typed_value<Arguments> *>(options.find(key, false).semantic().get());
+    if (!seen.insert(key).second && !isList)
+      throw wrong("'" + key + "' is set a second time");
+    std::string value = unquoted(withoutComment(right).trim());
+    if (key == "program" || key == "stdin" || key == "output")
+      value = file.parent_path() / value;
+    parsed.options.emplace_back(key, Arguments{value});
+  }
+  return parsed;
+}
+
+llvm::Expected<Path> addEnvironmentAndConfig(Invocation &invocation) {
+  const auto optionOf = [&](const std::string &variable) {
+    StringRef suffix = variable;
+    std::string name = suffix.consume_front("CLANG_TUNE_") ? suffix.lower() : "";
+    std::ranges::replace(name, '_', '-');
+    const bool isSet = !environmentValue(variable.c_str()).empty();
+    return !name.empty() && isSet && isSetting(name, invocation.options) ? name : "";
+  };
+  po::store(po::parse_environment(invocation.options, optionOf), invocation.values);
+  const bool workloadIsGiven = invocation.values.contains("run");
+
+  const Path file = findAbove(invocation.directory, "clang-tune.conf");
+  if (file.empty())
+    return invocation.directory;
+  if (!isTrusted(file)) {
+    llvm::errs() << "clang-tune: ignoring " << file.string() << ", which belongs to another user\n";
+    return invocation.directory;
+  }
+  CT_TRY(text, readFile(file, maxConfigBytes));
+  po::store(parseConfig(text, file, invocation.options), invocation.values);
+  return workloadIsGiven ? invocation.directory : file.parent_path();
+}
+
+} // namespace ct

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "driver/cli/command.h"
+
+namespace ct {
+
+/// `90`, `60s`, `500ms`, `2m` or `1.5h`, in seconds. Nothing if it is not a positive time.
+std::optional<double> parseDuration(llvm::StringRef text);
+
+/// The value of a time option; throws po::error if it is not one.
+double durationOption(const po::variables_map &values, const char *name);
+
+/// The value of an option that is a whole number of at least `least`; throws po::error otherwise.
+uint64_t countOption(const po::variables_map &values, const char *name, uint64_t least);
+
+/// Reads the text of a `clang-tune.conf`, whose paths are relative to the folder of `file`.
+/// Throws po::error, naming the line.
+po::parsed_options parseConfig(llvm::StringRef text, const Path &file,
+                               const po::options_description &options);
+
+/// Fills what the command line left open from CLANG_TUNE_*, then from the nearest
+/// `clang-tune.conf`. Returns the folder in which the option `run` is to be run.
+llvm::Expected<Path> addEnvironmentAndConfig(Invocation &invocation);
+
+} // namespace ct

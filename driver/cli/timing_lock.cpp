@@ -1,0 +1,29 @@
+#include "driver/cli/timing_lock.h"
+
+#include "driver/support/installation.h"
+#include "driver/support/interrupt.h"
+
+#include <cstring>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+namespace ct {
+
+llvm::Error takeTimingLock() {
+  CT_TRY(state, stateDirectory());
+  const Path file = state / "timing.lock";
+  const int lock = open(file.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+  for (bool told = false; lock < 0 || flock(lock, LOCK_EX | LOCK_NB) != 0; told = true) {
+    if (errno != EWOULDBLOCK)
+      return fail("cannot lock {0}: {1}", file.string(), std::strerror(errno));
+    if (interrupted())
+      return fail("interrupted");
+    if (!told)
+      llvm::errs() << "clang-tune: waiting for another tuning to end\n";
+    usleep(100'000);
+  }
+  return llvm::Error::success();
+}
+
+} // namespace ct

@@ -1,0 +1,182 @@
+#include "driver/cli/settings.h"
+#include "driver/cli/timing_lock.h"
+#include "driver/support/json.h"
+#include "driver/tune/strategy.h"
+#include "driver/tune/tune.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace ct {
+namespace {
+namespace json = llvm::json;
+
+void describeOptions(po::options_description &options) {
+  const auto text = [](const char *name) { return po::value<std::string>()->value_name(name); };
+  const auto list = [](const char *name) { return po::value<Arguments>()->value_name(name); };
+  auto add = options.add_options();
+  add("budget", text("TIME")->default_value("60s"),
+      "all wall time, profiling and confirmation included");
+  add("evaluations", text("N"), "run at most this many distinct candidates");
+  add("strategy", text("NAME")->default_value("auto"), llvm::join(strategyNames(), ", ").c_str());
+  add("seed", text("N")->default_value("1"), "seed of the search");
+  add("run", text("CMD"), "the workload as a shell command, in place of -- COMMAND");
+  add("program", text("PATH"), "the program or library to tune, if the workload runs several");
+  add("only", list("GLOB"), "tune only these sources");
+  add("exclude", list("GLOB"), "never tune or merge these sources");
+  add("stdin", text("FILE"), "the workload's input");
+  add("prepare", text("CMD"), "an untimed step before each run");
+  add("output", list("FILE"), "one more file to compare");
+  add("ignore", list("REGEX"), "text not to compare");
+  add("check", text("CMD"), "must also succeed with a winner in place");
+  add("metric", text("REGEX"),
+      "its first group is a time that the program prints; matches are summed");
+  add("apply", po::bool_switch(), "rebuild the tuned program now");
+  add("if-stale", po::bool_switch(), "do nothing if the tuning of --program is fresh");
+}
+
+template <typename T>
+T valueOf(const Invocation &invocation, const char *name) {
+  return invocation.values.contains(name) ? invocation.values[name].as<T>() : T();
+}
+
+Path pathOf(const Invocation &invocation, const char *name) {
+  const auto text = valueOf<std::string>(invocation, name);
+  return text.empty() ? Path() : resolve(invocation.directory, text);
+}
+
+Workload workloadOf(const Invocation &invocation, const Path &runDirectory) {
+  Workload workload{.command = invocation.workload,
+                    .directory = invocation.directory,
+                    .input = pathOf(invocation, "stdin"),
+                    .prepare = valueOf<std::string>(invocation, "prepare"),
+                    .check = valueOf<std::string>(invocation, "check"),
+                    .metric = valueOf<std::string>(invocation, "metric"),
+                    .ignore = valueOf<Arguments>(invocation, "ignore")};
+  for (const std::string &output : valueOf<Arguments>(invocation, "output"))
+    workload.outputs.push_back(resolve(invocation.directory, output));
+  if (!workload.command.empty())
+    return workload;
+  const auto run = valueOf<std::string>(invocation, "run");
+  if (run.empty())
+    throw po::error("no workload; give one after `--`, or as `run` in clang-tune.conf");
+  workload.command = {"/bin/sh", "-c", run};
+  workload.directory = runDirectory;
+  return workload;
+}
+
+TuneOptions optionsOf(const Invocation &invocation, const Path &runDirectory) {
+  const po::variables_map &values = invocation.values;
+  TuneOptions options{.workload = workloadOf(invocation, runDirectory),
+                      .program = pathOf(invocation, "program"),
+                      .budgetSeconds = durationOption(values, "budget"),
+                      .strategy =
+                          llvm::StringRef(valueOf<std::string>(invocation, "strategy")).lower(),
+                      .seed = countOption(values, "seed", 0),
+                      .apply = valueOf<bool>(invocation, "apply")};
+  options.filter = {valueOf<Arguments>(invocation, "only"),
+                    valueOf<Arguments>(invocation, "exclude"), options.workload.directory};
+  if (values.contains("evaluations"))
+    options.evaluations = countOption(values, "evaluations", 1);
+  if (!llvm::is_contained(strategyNames(), options.strategy))
+    throw po::error("--strategy is '" + options.strategy + "'; give one of " +
+                    llvm::join(strategyNames(), ", "));
+  if (valueOf<bool>(invocation, "if-stale") && options.program.empty())
+    throw po::error("--if-stale needs --program");
+  return options;
+}
+
+std::string figure(const Estimate &estimate) {
+  return llvm::formatv("{0:f2}x [{1:f2}, {2:f2}]", estimate.speedup, estimate.low, estimate.high);
+}
+
+std::string figure(const UnitResult &unit) {
+  if (unit.alone)
+    return figure(*unit.alone);
+  if (unit.merged)
+    return "merged";
+  if (unit.keptEarlier)
+    return "as tuned before";
+  return unit.recipe.empty() ? "plain" : "tuned with the others";
+}
+
+std::string summary(const TuneResult &result, const Path &directory) {
+  std::vector<Arguments> rows = {{"unit", "share of time", "speedup [95% interval]"}};
+  for (const UnitResult &unit : result.units)
+    if (unit.share >= 0.01 || unit.alone)
+      rows.push_back({displayName(unit.source, directory),
+                      llvm::formatv("{0,3:f0}%", 100 * unit.share), figure(unit)});
+  if (const size_t rest = result.units.size() + 1 - rows.size())
+    rows.push_back({std::to_string(rest) + " more", " <1% each"});
+  if (result.accepted)
+    rows.push_back({"whole program", "", figure(*result.estimate)});
+  std::string text = formatTable(rows);
+  text += llvm::formatv("\n{0} candidates in {1:f0} s. ", result.evaluations, result.seconds);
+  if (result.accepted)
+    text += llvm::formatv("Confirmed on {0} fresh pairs and cached in {1}.\n",
+                          result.estimate->pairs, displayName(result.cache, directory));
+  else if (result.estimate)
+    text += "The best, " + figure(*result.estimate) + " on fresh pairs, is not surely faster.\n";
+  else
+    text += "None beat the baseline.\n";
+  return text + (result.needsRebuild ? "Build again, with no clean, to apply the change.\n" : "");
+}
+
+json::Object toJson(const TuneResult &result, const Path &directory) {
+  json::Array units;
+  for (const UnitResult &unit : result.units) {
+    json::Object object{{"source", displayName(unit.source, directory)},
+                        {"share", unit.share},
+                        {"recipe", unit.recipe},
+                        {"merged", unit.merged}};
+    if (unit.alone) {
+      object["speedup"] = unit.alone->speedup;
+      object["interval"] = json::Array{unit.alone->low, unit.alone->high};
+    }
+    units.push_back(std::move(object));
+  }
+  const Estimate estimate = result.accepted ? *result.estimate : Estimate{1, 1, 1};
+  json::Array masks;
+  for (const std::string &mask : result.masks)
+    masks.push_back(json::fixUTF8(mask));
+  return json::Object{{"accepted", result.accepted},
+                      {"speedup", estimate.speedup},
+                      {"interval", json::Array{estimate.low, estimate.high}},
+                      {"pairs", estimate.pairs},
+                      {"evaluations", result.evaluations},
+                      {"refused", toObject(result.refusals)},
+                      {"seconds", result.seconds},
+                      {"counters", result.usedHardwareCounters ? "hardware" : "software"},
+                      {"similar", result.similarPrograms},
+                      {"masked", std::move(masks)},
+                      {"units", std::move(units)}};
+}
+
+llvm::Expected<Answer> run(Invocation &invocation) {
+  CT_TRY(runDirectory, addEnvironmentAndConfig(invocation));
+  const TuneOptions options = optionsOf(invocation, runDirectory);
+  if (valueOf<bool>(invocation, "if-stale")) {
+    CT_TRY(fresh, isFresh(options));
+    if (fresh) {
+      json::Object object = toJson({}, invocation.directory);
+      object["fresh"] = true;
+      return Answer{std::move(object)};
+    }
+    llvm::errs() << llvm::formatv("clang-tune: tuning {0} for up to {1:f0} s\n",
+                                  displayName(options.program, invocation.directory),
+                                  options.budgetSeconds);
+  }
+  CT_CHECK(takeTimingLock());
+  CT_TRY(result, tune(options));
+  return Answer{toJson(result, invocation.directory), summary(result, invocation.directory)};
+}
+
+} // namespace
+
+const CliCommand tuneCommand = {"tune",
+                                nullptr,
+                                "[options] -- COMMAND...",
+                                "Tune the programs and libraries that the workload runs.",
+                                describeOptions,
+                                run};
+
+} // namespace ct

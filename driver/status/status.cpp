@@ -1,0 +1,192 @@
+#include "driver/status/status.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/TargetParser/Host.h>
+
+#include <set>
+
+namespace ct {
+namespace {
+
+const char *reasonFor(Outcome outcome) {
+  switch (outcome) {
+  case Outcome::FlagsChanged:
+    return "its flags changed after it was tuned";
+  case Outcome::CompilerChanged:
+    return "it was tuned with another build of clang or clang-tune";
+  case Outcome::RecipeFailed:
+    return "its recipe failed to compile, so it was built plain";
+  default:
+    return "its code changed after it was tuned";
+  }
+}
+
+std::string describe(const Confirmed &confirmed) {
+  std::string text = llvm::formatv("{0:f2}x [{1:f2}, {2:f2}] for the program", confirmed.speedup,
+                                   confirmed.low, confirmed.high);
+  if (const llvm::StringRef cpu = llvm::sys::getHostCPUName(); cpu != confirmed.cpu)
+    text += llvm::formatv(", measured on {0}, and this CPU is {1}", confirmed.cpu, cpu);
+  return text;
+}
+
+/// The first dependency that is not as it was tuned; empty if all are.
+std::string editedFile(const Cache &cache, const Tuning &tuning) {
+  for (const auto &[name, hash] : tuning.dependencies)
+    if (hashText(llvm::expectedToOptional(readFile(cache.pathOf(name))).value_or("")) != hash)
+      return name;
+  return "";
+}
+
+void setFromTuning(UnitStatus &status, const Cache &cache, const Tuning &tuning) {
+  const std::string edited = editedFile(cache, tuning);
+  status.state = "stale";
+  if (tuning.compiler != compilerIdentity()) {
+    status.reason = reasonFor(Outcome::CompilerChanged);
+  } else if (!edited.empty()) {
+    status.reason =
+        edited + " was edited; if only comments changed, the next build keeps the tuning";
+  } else {
+    status.state = "tuned";
+    status.reason = "the next build applies it";
+  }
+}
+
+/// What the unit's last compile found, if nothing that it depends on has changed since.
+bool isCurrent(const Record &record, const Path &source, const Cache &cache, const Tuning &tuning) {
+  return modificationTime(record.output) > 0 && modificationTime(source) <= record.time &&
+         cache.changedAt(source) <= record.time &&
+         llvm::all_of(llvm::make_first_range(tuning.dependencies), [&](const std::string &name) {
+           return modificationTime(cache.pathOf(name)) <= record.time;
+         });
+}
+
+/// A member's figure is that of the merged image, as long as the last link could merge it.
+void addTuning(UnitStatus &status, const Cache &cache, const Tuning &tuning,
+               const std::vector<Record> &records) {
+  status.confirmed = tuning.confirmed;
+  status.recipe = tuning.offer.recipe;
+  std::string how;
+  for (const std::string &image : tuning.mergedInto) {
+    const auto link = llvm::expectedToOptional(cache.linkTuning(image)).value_or(std::nullopt);
+    const bool refused = llvm::any_of(records, [&](const Record &record) {
+      return record.output.filename() == image && record.merging != Outcome::Tuned &&
+             record.time > cache.changedAt(status.source);
+    });
+    if (link && !refused) {
+      status.confirmed = link->confirmed;
+      status.recipe = link->offer.recipe;
+      how = "merged into " + image + ": ";
+    } else if (tuning.offer.recipe.empty()) {
+      status = {status.source, "stale",
+                "the last link could not merge it into " + image + " as it was tuned",
+                status.output};
+      return;
+    } else {
+      how = "by itself, since the last link could not merge it into " + image + ": ";
+    }
+  }
+  status.reason =
+      how + describe(*status.confirmed) + (status.reason.empty() ? "" : "; ") + status.reason;
+}
+
+UnitStatus statusOf(const Record &record, const RecordedSource &source,
+                    const std::vector<Record> &links) {
+  const CompilerCall call = record.call();
+  UnitStatus status{.source = resolve(record.directory, source.name), .output = record.output};
+  const Lookup lookup = lookUp(call, status.source, record.directory);
+  const bool applied = source.outcome == Outcome::Tuned && !lookup.eligible.empty();
+  const Tuning *tuning = lookup.own ? &*lookup.own : applied ? &lookup.eligible.front() : nullptr;
+  if (!lookup.problem.empty() || !call.untunable.empty() || !tuning) {
+    status.reason = !lookup.problem.empty()   ? lookup.problem
+                    : !call.untunable.empty() ? call.untunable
+                                              : "no tuning is cached for it";
+    return status;
+  }
+  const Cache &cache = *lookup.cache;
+  const bool current = isCurrent(record, status.source, cache, *tuning);
+  if (current && applied) {
+    status.state = "tuned";
+  } else if (lookup.otherwise == Outcome::FlagsChanged) {
+    status = {status.source, "stale", reasonFor(lookup.otherwise), record.output};
+  } else if (current) {
+    status.state = source.outcome == Outcome::RecipeFailed ? "plain" : "stale";
+    status.reason = reasonFor(source.outcome);
+  } else {
+    setFromTuning(status, cache, *tuning);
+  }
+  if (status.state == llvm::StringRef("tuned"))
+    addTuning(status, cache, *tuning, links);
+  return status;
+}
+
+/// Tunings whose sources have not been built here yet, as in a fresh clone.
+void addUnbuilt(const Cache &cache, std::vector<UnitStatus> &units) {
+  std::set<Path> known, knownNames;
+  for (const UnitStatus &unit : units) {
+    known.insert(unit.source);
+    knownNames.insert(unit.source.filename());
+  }
+  for (const Path &name : cache.sourceNames()) {
+    llvm::Expected<std::vector<Tuning>> tunings = cache.tuningsLike(name);
+    if (!tunings) {
+      const std::string problem = llvm::toString(tunings.takeError());
+      if (!knownNames.contains(name))
+        units.push_back({cache.pathOf(name), "plain", problem});
+      continue;
+    }
+    for (const Tuning &tuning : *tunings) {
+      UnitStatus status{cache.pathOf(tuning.source)};
+      if (!known.insert(status.source).second ||
+          (!isFile(status.source) && knownNames.contains(name)))
+        continue;
+      setFromTuning(status, cache, tuning);
+      if (status.state == llvm::StringRef("tuned"))
+        addTuning(status, cache, tuning, {});
+      units.push_back(std::move(status));
+    }
+  }
+}
+
+/// Build systems probe the compiler with sources that they delete or keep to themselves.
+bool isProbe(const Path &source) {
+  return !isFile(source) || llvm::is_contained(source, "meson-private") ||
+         source.parent_path().filename().native().starts_with("CompilerId") ||
+         source.filename().native().find("CompilerABI") != std::string::npos;
+}
+
+} // namespace
+
+Path projectRoot(const Path &workingDirectory) {
+  for (const char *marker : {".clang-tune", ".git"})
+    if (const Path found = findAbove(workingDirectory, marker); !found.empty())
+      return found.parent_path();
+  return workingDirectory;
+}
+
+std::vector<UnitStatus> statusOfUnits(const Path &workingDirectory, const RecordStore &records) {
+  const std::vector<Record> recorded = records.under(projectRoot(workingDirectory));
+  std::vector<Record> links;
+  std::vector<UnitStatus> units;
+  for (const Record &record : recorded)
+    if (record.call().mode == CompilerCall::Link && isFile(record.output))
+      links.push_back(record);
+  for (const Record &record : recorded)
+    for (const RecordedSource &source : record.sources)
+      if (!isProbe(resolve(record.directory, source.name)))
+        units.push_back(statusOf(record, source, links));
+
+  // A build folder that was removed says nothing about a source that has been built since.
+  std::set<Path> built;
+  for (const UnitStatus &unit : units)
+    if (isFile(unit.output))
+      built.insert(unit.source);
+  std::erase_if(units, [&](const UnitStatus &unit) {
+    return !isFile(unit.output) && built.contains(unit.source);
+  });
+  if (const std::optional<Cache> cache = Cache::find(workingDirectory / ".", workingDirectory))
+    addUnbuilt(*cache, units);
+  std::ranges::stable_sort(units, {}, &UnitStatus::source);
+  return units;
+}
+
+} // namespace ct

@@ -1,0 +1,47 @@
+#include "driver/tune/baseline.h"
+
+#include "driver/cache/lookup.h"
+#include "driver/replay/compile.h"
+#include "driver/replay/link.h"
+#include "driver/support/parallel.h"
+
+namespace ct {
+
+llvm::Expected<Baseline> buildBaseline(const Project &project, const ProgramProfile &profile,
+                                       const HotCode &code, const Path &scratch, double deadline) {
+  const auto limits = [&] { return Limits{.seconds = deadline - monotonicSeconds()}; };
+  Baseline baseline;
+  const auto isHot = [&](size_t unit) {
+    return std::ranges::count(code.units, unit, &HotUnit::unit);
+  };
+  std::vector<size_t> jobs;
+  for (const auto &[index, unit] : llvm::enumerate(project.units)) {
+    const bool edited = llvm::any_of(profile.parsed[index].dependencies, [&](const Path &file) {
+      return modificationTime(file) > unit.builtAt;
+    });
+    // A cold unit keeps any tuning that another workload gave it, so it is measured with that.
+    const bool mayBeTuned =
+        !isHot(index) && !lookUp(unit.call, unit.source, unit.record.directory).eligible.empty();
+    if (!unit.built || edited || unit.outcome == Outcome::Tuned || mayBeTuned) {
+      baseline.objects[index] = scratch / ("plain-" + std::to_string(index) + ".o");
+      jobs.push_back(index);
+    }
+  }
+  CT_CHECK(runJobs(jobs.size(), [&](size_t job) -> llvm::Error {
+    const Unit &unit = project.units[jobs[job]];
+    const Path &object = baseline.objects.at(jobs[job]);
+    if (llvm::Error error = isHot(jobs[job]) ? runToSuccess(compileCommand(unit, object), limits())
+                                             : compileAsTheBuildWould(unit, object, limits()))
+      return fail("cannot compile {0}: {1}", unit.source.string(),
+                  llvm::toString(std::move(error)));
+    return llvm::Error::success();
+  }));
+  for (const auto &[index, image] : llvm::enumerate(project.images)) {
+    CT_TRY(file, relink(image, {baseline.objects}, scratch / ("plain-" + std::to_string(index)),
+                        limits()));
+    baseline.files[image.file] = file;
+  }
+  return baseline;
+}
+
+} // namespace ct

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "driver/replay/link.h"
+#include "driver/tune/offers.h"
+
+#include <variant>
+
+namespace ct {
+
+/// The user's program as the stages before the search found it.
+struct Subject {
+  Project project;
+  ProgramProfile profile;
+  HotCode code;
+  Baseline baseline;
+  std::vector<MergeGroup> groups;
+};
+
+/// Compiles and links plans in a private folder, through the same plugin call as the wrapper.
+/// Each distinct recipe is compiled once, and each distinct set of objects linked once.
+class Builder {
+public:
+  Builder(const Subject &subject, Path scratch, bool pretendOldCpu = false)
+      : subject(subject), scratch(std::move(scratch)), pretendOldCpu(pretendOldCpu) {}
+
+  using Result = std::variant<Substitutions, Refusal>;
+  /// Errors are not the plan's fault: an interrupt, or a source that changed.
+  llvm::Expected<std::vector<Result>> build(const std::vector<Plan> &plans, double deadline);
+
+  /// Of one core, for all of the plan's objects. The empty plan stands for a change to one unit.
+  double compileSeconds(const Plan &plan) const;
+
+private:
+  /// One compile: a hot unit or a merge group, with a recipe.
+  struct Part {
+    bool isGroup;
+    size_t index;
+    Recipe recipe;
+    auto operator<=>(const Part &) const = default;
+  };
+  struct Product {
+    Path file;
+    std::string hash;
+    std::string failure;
+    double seconds = 0;
+  };
+
+  std::vector<Part> partsOf(const Plan &plan) const;
+  double plainSeconds(const Part &part) const;
+  llvm::Error compile(const Part &part, const Plan &plan, double deadline, Product &product) const;
+  llvm::Error compileAll(const std::vector<Plan> &plans, double deadline);
+  std::pair<std::string, LinkChanges> changesFor(size_t image, const Plan &plan) const;
+  llvm::Error linkAll(const std::vector<Plan> &plans, double deadline);
+  Result resultOf(const Plan &plan) const;
+  Path newName();
+
+  const Subject &subject;
+  Path scratch;
+  bool pretendOldCpu;
+  std::map<Part, Product> objects;
+  std::map<std::string, Product> images; ///< By the image and the hashes of its changed objects.
+  size_t files = 0;
+};
+
+} // namespace ct

@@ -1,0 +1,80 @@
+#include "driver/tune/discovery.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <fnmatch.h>
+#include <set>
+
+namespace ct {
+namespace {
+
+bool matches(const std::string &pattern, const Path &source, const Path &directory) {
+  const std::string glob =
+      llvm::StringRef(Path(pattern).lexically_normal().native()).rtrim('/').str();
+  const auto fits = [&](const std::string &name) {
+    return fnmatch(glob.c_str(), name.c_str(), FNM_LEADING_DIR) == 0;
+  };
+  if (glob == ".")
+    return isWithin(source, directory);
+  if (glob.starts_with("/"))
+    return fits(source);
+  // The folders above the project must not count: `--exclude test` in /home/test/project.
+  const std::string relative = source.lexically_relative(directory);
+  for (llvm::StringRef tail = relative; !tail.empty(); tail = tail.split('/').second)
+    if (fits(tail.str()))
+      return true;
+  return false;
+}
+
+} // namespace
+
+llvm::Expected<Project> findProject(const std::vector<LoadedFile> &loaded, const Path &program,
+                                    const RecordStore &records) {
+  Project project;
+  std::set<Path> seen;
+  for (const LoadedFile &file : loaded)
+    if ((program.empty() || file.file == program || file.program == program) &&
+        seen.insert(file.file).second)
+      CT_CHECK(project.addImage(file.file, records).takeError());
+  if (seen.empty() && !program.empty())
+    return fail("the workload never ran {0}; give --program a program or library that it runs",
+                program.string());
+  if (project.images.empty())
+    return fail("{0} built by clang-tune; clean, build again with CC=clang-tune and "
+                "CXX=clang-tune++, then tune",
+                program.empty() ? "nothing that the workload ran was"
+                                : program.string() + " was not");
+  return project;
+}
+
+bool SourceFilter::admits(const Path &source) const {
+  const auto fits = [&](const std::string &pattern) { return matches(pattern, source, directory); };
+  return (only.empty() || llvm::any_of(only, fits)) && llvm::none_of(exclude, fits);
+}
+
+llvm::Expected<std::vector<size_t>> tunableUnits(const Project &project,
+                                                 const SourceFilter &filter) {
+  const std::string image = project.images.front().file;
+  if (project.units.empty())
+    return fail("{0} was linked by clang-tune from objects that it did not compile; clean, then "
+                "build again with CC=clang-tune and CXX=clang-tune++",
+                image);
+  std::vector<size_t> units;
+  const Unit *refused = nullptr;
+  for (const auto &[index, unit] : llvm::enumerate(project.units))
+    if (filter.admits(unit.source)) {
+      if (unit.call.untunable.empty())
+        units.push_back(index);
+      else
+        refused = &unit;
+    }
+  if (!units.empty())
+    return units;
+  if (refused)
+    return fail("no unit of {0} can be tuned ({1}: {2}); make a plain -O2 or -O3 build", image,
+                refused->source.filename().string(), refused->call.untunable);
+  return fail("--only and --exclude leave no source of {0}; one of its sources is {1}", image,
+              project.units.front().source.lexically_relative(filter.directory).string());
+}
+
+} // namespace ct

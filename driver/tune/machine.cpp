@@ -1,0 +1,102 @@
+#include "driver/tune/machine.h"
+
+#include <llvm/Support/Parallel.h>
+
+namespace ct {
+namespace {
+
+llvm::Expected<std::string> hashOf(const Substitutions &files, bool codeOnly) {
+  std::string hashes;
+  for (const auto &[original, file] : files) {
+    CT_TRY(hash, loadedContentHash(file, codeOnly));
+    hashes += hash;
+  }
+  return hashes;
+}
+
+} // namespace
+
+llvm::Expected<std::unique_ptr<Machine>> Machine::create(const Subject &subject, Runner &runner,
+                                                         const Path &scratch, Progress &progress) {
+  std::unique_ptr<Machine> machine(new Machine(subject, runner, scratch, progress));
+  CT_CHECK(machine->identify(subject.baseline.files).takeError());
+  return machine;
+}
+
+llvm::Expected<BuildId> Machine::identify(const Substitutions &files) {
+  CT_TRY(hash, hashOf(files, /*codeOnly=*/false));
+  const auto [known, isNew] = byContent.try_emplace(hash, static_cast<BuildId>(builds.size()));
+  if (isNew) {
+    builds.push_back(files);
+    for (const auto &[original, file] : files)
+      ++users[file];
+  }
+  return known->second;
+}
+
+llvm::Expected<Measurement> Machine::run(BuildId build, double secondsLimit) {
+  llvm::Expected<Measurement> measurement = runner.measure(builds[build], secondsLimit);
+  progress.tick();
+  return measurement;
+}
+
+llvm::Expected<std::vector<Arena::Built>> Machine::build(const std::vector<Plan> &plans,
+                                                         double deadline) {
+  CT_TRY(results, builder.build(plans, deadline));
+  std::vector<Built> built;
+  for (const Builder::Result &result : results)
+    if (const auto *files = std::get_if<Substitutions>(&result)) {
+      CT_TRY(build, identify(*files));
+      built.emplace_back(build);
+    } else {
+      built.emplace_back(std::get<Refusal>(result));
+    }
+  std::erase_if(users, [](const auto &entry) { return entry.second == 0; });
+  for (const Builder::Result &result : results)
+    if (const auto *files = std::get_if<Substitutions>(&result))
+      for (const auto &[original, file] : *files)
+        if (!users.contains(file)) // Its code is that of an earlier build.
+          std::remove(file.c_str());
+  progress.tick();
+  return built;
+}
+
+size_t Machine::width() const {
+  return llvm::parallel::getThreadCount();
+}
+
+double Machine::buildSeconds(const Plan &plan) const {
+  double seconds = builder.compileSeconds(plan);
+  for (const Image &image : subject.project.images)
+    seconds += image.record.sources.empty() ? image.record.seconds : 0.05;
+  return seconds;
+}
+
+void Machine::release(BuildId build) {
+  for (const auto &[original, file] : std::exchange(builds[build], {}))
+    if (--users[file] == 0)
+      std::remove(file.c_str());
+}
+
+llvm::Expected<std::optional<Refusal>> Machine::check(BuildId build, double deadline) {
+  return runner.check(builds[build], std::min(5 * checkSeconds() + 5, deadline - now()));
+}
+
+llvm::Expected<std::optional<Refusal>> Machine::rebuildAndRun(const Plan &plan, BuildId build,
+                                                              double deadline) {
+  CT_TRY(folder, TemporaryDirectory::create(scratch));
+  CT_TRY(results, Builder(subject, folder.path(), /*pretendOldCpu=*/true).build({plan}, deadline));
+  const auto *files = std::get_if<Substitutions>(&results.front());
+  if (!files)
+    return std::get<Refusal>(results.front());
+  CT_TRY(first, hashOf(builds[build], /*codeOnly=*/true));
+  CT_TRY(second, hashOf(*files, /*codeOnly=*/true));
+  if (first != second)
+    return Refusal{Refusal::BuildFailed, "a second build gave other code"};
+  if (!uses(plan, entries::clone))
+    return std::nullopt;
+  CT_TRY(measurement, runner.measure(*files, deadline - now()));
+  return measurement.refusal;
+}
+
+} // namespace ct

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "driver/tune/arena.h"
+#include "driver/tune/builder.h"
+#include "driver/tune/progress.h"
+
+namespace ct {
+
+/// The arena that really compiles and runs, on this machine.
+class Machine : public Arena {
+public:
+  static llvm::Expected<std::unique_ptr<Machine>> create(const Subject &subject, Runner &runner,
+                                                         const Path &scratch, Progress &progress);
+
+  llvm::Expected<Measurement> run(BuildId build, double secondsLimit) override;
+  double now() const override { return monotonicSeconds(); }
+
+  llvm::Expected<std::vector<Built>> build(const std::vector<Plan> &plans,
+                                           double deadline) override;
+  size_t width() const override;
+  double buildSeconds(const Plan &plan) const override;
+  void release(BuildId build) override;
+  llvm::Expected<std::optional<Refusal>> check(BuildId build, double deadline) override;
+  double checkSeconds() const override { return runner.checkSeconds(); }
+  llvm::Expected<std::optional<Refusal>> rebuildAndRun(const Plan &plan, BuildId build,
+                                                       double deadline) override;
+
+private:
+  Machine(const Subject &subject, Runner &runner, const Path &scratch, Progress &progress)
+      : subject(subject), runner(runner), scratch(scratch), progress(progress),
+        builder(subject, scratch) {}
+  llvm::Expected<BuildId> identify(const Substitutions &files);
+
+  const Subject &subject;
+  Runner &runner;
+  Path scratch;
+  Progress &progress;
+  Builder builder;
+  std::vector<Substitutions> builds;
+  std::map<std::string, BuildId> byContent;
+  std::map<Path, int> users; ///< How many live builds share an image.
+};
+
+} // namespace ct

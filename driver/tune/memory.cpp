@@ -1,0 +1,64 @@
+#include "driver/tune/memory.h"
+
+#include "driver/cache/tuning.h"
+#include "driver/project/fingerprint.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+#include <cmath>
+
+namespace ct {
+namespace {
+
+constexpr const char *ran = "ran";
+
+std::string identityOf(const Workload &workload) {
+  Arguments parts = workload.command;
+  llvm::append_values(parts, workload.directory.string(), workload.input.string(), workload.prepare,
+                      workload.check, workload.metric, compilerIdentity(), cpuName());
+  llvm::append_range(parts, workload.ignore);
+  return llvm::join(parts, "\n");
+}
+
+} // namespace
+
+Memory::Memory(History history, const Subject &subject, const Workload &workload)
+    : history(std::move(history)) {
+  std::string identity = identityOf(workload);
+  for (const HotUnit &hot : subject.code.units)
+    identity += hot.profile.digest + subject.project.units[hot.unit].call.flagsDigest();
+  context = hashText(identity);
+}
+
+llvm::Error Memory::recall(Briefing &briefing) {
+  constexpr size_t retried = 4;
+  CT_TRY(trials, history.trials(context));
+  for (const auto &[rank, trial] : llvm::enumerate(trials))
+    if (rank < retried && trial.speedup > 1 &&
+        trial.plan.recipes.size() == briefing.code.units.size())
+      briefing.earlier.push_back(trial.plan);
+    else
+      briefing.hopeless.insert(trial.plan);
+  return llvm::Error::success();
+}
+
+llvm::Error Memory::remember(const Contest &contest) {
+  std::vector<History::Trial> trials;
+  for (const auto &[plan, result] : contest.results()) {
+    const std::optional<Refusal> refusal = contest.refusalOf(plan);
+    const double speedup = refusal ? 0 : std::exp(contest.race.gain(*contest.buildOf(plan)));
+    if (const auto [known, isNew] = saved.try_emplace(plan, speedup);
+        isNew || std::abs(known->second - speedup) > 0.005) {
+      known->second = speedup;
+      trials.push_back({plan, refusal ? nameOf(refusal->kind).str() : ran, speedup});
+    }
+  }
+  return history.save(context, trials);
+}
+
+llvm::Expected<std::string> finishedKey(const Path &image, const Workload &workload) {
+  CT_TRY(fingerprint, fingerprintFile(image));
+  return hashText(fingerprint + identityOf(workload));
+}
+
+} // namespace ct

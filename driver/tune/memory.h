@@ -1,0 +1,28 @@
+#pragma once
+
+#include "driver/tune/history.h"
+#include "driver/tune/session.h"
+#include "driver/tune/strategy.h"
+
+namespace ct {
+
+/// One search's use of the history.
+class Memory {
+public:
+  Memory(History history, const Subject &subject, const Workload &workload);
+
+  /// Adds what earlier searches of the same code and workload found.
+  llvm::Error recall(Briefing &briefing);
+  /// Saves the trials that are new or have changed.
+  llvm::Error remember(const Contest &contest);
+
+private:
+  History history;
+  std::string context;
+  std::map<Plan, double> saved;
+};
+
+/// Identifies a workload together with the present content of an image.
+llvm::Expected<std::string> finishedKey(const Path &image, const Workload &workload);
+
+} // namespace ct

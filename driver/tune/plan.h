@@ -1,0 +1,53 @@
+#pragma once
+
+#include "passes/ir/profile.h"
+#include "passes/recipe/catalogue.h"
+
+namespace ct {
+
+/// A unit that is worth tuning.
+struct HotUnit {
+  size_t unit = 0; ///< Index into Project::units.
+  double share = 0;
+  UnitProfile profile;
+};
+
+/// What the search knows of a program.
+struct HotCode {
+  std::vector<HotUnit> units; ///< Hottest first.
+  double totalCost = 1;       ///< Of all the code that we compiled.
+  bool canMerge = false;
+};
+
+/// A candidate for the whole program.
+struct Plan {
+  std::vector<Recipe> recipes; ///< One for each hot unit.
+  bool merged = false;         ///< The hot units of each image are compiled as one.
+
+  explicit Plan(size_t units = 0) : recipes(units) {}
+  size_t size() const;
+  auto operator<=>(const Plan &) const = default;
+};
+
+Plan normalised(Plan plan);
+bool uses(const Plan &plan, llvm::StringRef entry);
+
+llvm::json::Value toJSON(const Plan &plan);
+bool fromJSON(const llvm::json::Value &value, Plan &plan, llvm::json::Path path);
+
+bool suits(const Entry &entry, const FunctionProfile &function);
+bool suits(const Entry &entry, const LoopProfile &loop);
+
+/// Adds a knowledge base's recipe, whose choices are for `hotCode`, to one function and its unit.
+void applyTo(Recipe &recipe, const Recipe &general, const FunctionProfile &function);
+
+/// A knowledge base's recipe applied to every hot function.
+Plan specialise(const Recipe &general, const HotCode &code);
+
+/// The choices for the hottest function that has any, and for its unit, without their names.
+Recipe generalise(const Plan &plan, const HotCode &code);
+
+/// Drops the choices for functions and loops that did not run, and those this CPU cannot check.
+Recipe restrictTo(Recipe recipe, const UnitProfile &profile);
+
+} // namespace ct

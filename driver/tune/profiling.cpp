@@ -1,0 +1,127 @@
+#include "driver/tune/profiling.h"
+
+#include "driver/replay/compile.h"
+#include "driver/replay/link.h"
+#include "driver/support/installation.h"
+#include "driver/support/parallel.h"
+
+#include <numeric>
+
+namespace ct {
+namespace {
+
+Path fileOf(const Path &scratch, size_t unit, const char *extension) {
+  return scratch / (std::to_string(unit) + extension);
+}
+
+Limits until(double deadline) {
+  return {.seconds = deadline - monotonicSeconds()};
+}
+
+llvm::Error buildCountingObject(const Unit &unit, size_t index, const Path &scratch,
+                                double deadline, ParsedUnit &parsed) {
+  const Path object = fileOf(scratch, index, ".o");
+  if (unit.call.instrumented)
+    return runToSuccess(compileCommand(unit, object), until(deadline));
+  parsed.bitcode = fileOf(scratch, index, ".bc");
+  CT_TRY(dependencies, emitBitcode(unit, parsed.bitcode, until(deadline)));
+  parsed.dependencies = std::move(dependencies);
+  const Path counting = fileOf(scratch, index, ".counting.bc");
+  CT_CHECK(instrumentUnit(parsed.bitcode, counting, fileOf(scratch, index, ".counts")));
+  Command command = bitcodeCommand(unit, counting, object);
+  llvm::append_values(command.arguments, "-O0", "-g0", "-fno-lto", "-fno-profile-use");
+  return runToSuccess(command, until(deadline));
+}
+
+llvm::Expected<Substitutions> buildCountingCopy(const Project &project, const Path &scratch,
+                                                double deadline, std::vector<ParsedUnit> &parsed) {
+  CT_CHECK(runJobs(project.units.size(), [&](size_t index) {
+    return buildCountingObject(project.units[index], index, scratch, deadline, parsed[index]);
+  }));
+  LinkChanges changes{.runtime = runtimePath()};
+  for (size_t unit = 0; unit < project.units.size(); ++unit)
+    changes.objects[unit] = fileOf(scratch, unit, ".o");
+  Substitutions files;
+  for (const auto &[index, image] : llvm::enumerate(project.images)) {
+    CT_TRY(file, relink(image, changes, fileOf(scratch, index, ".image"), until(deadline)));
+    files[image.file] = file;
+  }
+  return files;
+}
+
+void addPerInstruction(Features &features, const std::map<std::string, double> &counters,
+                       const std::string &instructions) {
+  if (const auto total = counters.find(instructions); total != counters.end() && total->second > 0)
+    for (const auto &[name, count] : counters)
+      if (name != instructions)
+        features[name] = count / total->second;
+}
+
+double costOf(const UnitProfile &unit) {
+  return std::accumulate(
+      unit.functions.begin(), unit.functions.end(), 0.0,
+      [](double sum, const FunctionProfile &function) { return sum + function.cost; });
+}
+
+} // namespace
+
+llvm::Expected<ProgramProfile> profileAtO0(const Project &project, Runner &runner,
+                                           const Path &scratch, double runSeconds,
+                                           double deadline) {
+  ProgramProfile profile;
+  profile.parsed.resize(project.units.size());
+  profile.units.resize(project.units.size());
+  llvm::Expected<Substitutions> files =
+      buildCountingCopy(project, scratch, deadline, profile.parsed);
+  if (!files && monotonicSeconds() > deadline) {
+    llvm::consumeError(files.takeError());
+    return fail("the budget ran out while {0} units were being built for profiling; raise --budget",
+                project.units.size());
+  }
+  CT_CHECK(files.takeError());
+  CT_TRY(complete, runner.runUnjudged(*files, runSeconds));
+  profile.complete = complete;
+
+  CT_CHECK(runJobs(project.units.size(), [&](size_t index) -> llvm::Error {
+    if (profile.parsed[index].bitcode.empty())
+      return llvm::Error::success();
+    return readUnitProfile(profile.parsed[index].bitcode, fileOf(scratch, index, ".counts"))
+        .moveInto(profile.units[index]);
+  }));
+  std::map<std::string, double> software;
+  for (const UnitProfile &unit : profile.units)
+    for (const auto &[name, count] : unit.counters)
+      software[name] += count;
+  const std::map<std::string, double> hardware = readHardwareCounters(scratch);
+  addPerInstruction(profile.features, software, "TOT_INS");
+  addPerInstruction(profile.features, hardware, "PAPI_TOT_INS");
+  profile.usedHardware = hardware.contains("PAPI_TOT_INS");
+  return profile;
+}
+
+llvm::Expected<HotCode> pickHotUnits(const Project &project, const ProgramProfile &profile,
+                                     const std::vector<size_t> &tunable) {
+  constexpr double leastShare = 0.003;
+  constexpr size_t maxUnits = 32;
+  HotCode code;
+  for (const UnitProfile &unit : profile.units)
+    code.totalCost += costOf(unit);
+  for (const size_t unit : tunable)
+    if (const double share = costOf(profile.units[unit]) / code.totalCost; share >= leastShare)
+      code.units.push_back({unit, share, profile.units[unit]});
+  std::ranges::stable_sort(code.units, std::greater(), &HotUnit::share);
+  code.units.resize(std::min(code.units.size(), maxUnits));
+  if (!code.units.empty())
+    return code;
+
+  const auto hottest = std::ranges::max_element(profile.units, {}, costOf);
+  if (costOf(*hottest) == 0)
+    return fail("the workload ran no code that clang-tune compiled; clean, then build again with "
+                "CC=clang-tune and CXX=clang-tune++");
+  const Unit &unit = project.units[hottest - profile.units.begin()];
+  return fail("the time goes to {0}, which cannot be tuned: {1}", unit.source.string(),
+              unit.call.untunable.empty() ? "--only or --exclude leaves it out"
+                                          : unit.call.untunable);
+}
+
+} // namespace ct

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "driver/measure/runner.h"
+#include "driver/replay/project.h"
+#include "driver/tune/plan.h"
+#include "kb/base.h"
+
+namespace ct {
+
+/// What the front end made of a unit.
+struct ParsedUnit {
+  Path bitcode; ///< Empty for a unit that has instrumentation of its own, which we leave alone.
+  std::vector<Path> dependencies;
+};
+
+struct ProgramProfile {
+  std::vector<ParsedUnit> parsed; ///< These two are indexed like Project::units.
+  std::vector<UnitProfile> units;
+  Features features;
+  bool usedHardware = false;
+  bool complete = true; ///< False if the run was cut off.
+};
+
+/// Builds a private -O0 copy of the project with our runtime, and runs the workload on it for at
+/// most `runSeconds`.
+llvm::Expected<ProgramProfile> profileAtO0(const Project &project, Runner &runner,
+                                           const Path &scratch, double runSeconds, double deadline);
+
+/// The units among `tunable` that have at least 0.3% of the cost, 32 at most.
+llvm::Expected<HotCode> pickHotUnits(const Project &project, const ProgramProfile &profile,
+                                     const std::vector<size_t> &tunable);
+
+} // namespace ct

@@ -1,0 +1,71 @@
+#include "driver/tune/session.h"
+
+#include "driver/measure/confirm.h"
+
+#include <llvm/TargetParser/Host.h>
+
+#include <cmath>
+
+namespace ct {
+namespace {
+
+/// Discovery, the -O0 run, calibration, one candidate's race and the shortest confirmation.
+constexpr int leastRuns = 1 + 3 + 3 + 4 + 2 * (minConfirmationPairs + 1);
+
+llvm::Expected<Path> makeFolder(const Path &path) {
+  std::error_code error;
+  std::filesystem::create_directory(path, error);
+  if (error)
+    return fail("cannot create {0}: {1}", path.string(), error.message());
+  return path;
+}
+
+} // namespace
+
+llvm::Expected<std::unique_ptr<Session>> Session::open(const TuneOptions &options,
+                                                       const RecordStore &records, double deadline,
+                                                       Progress &progress) {
+  CT_TRY(scratch, TemporaryDirectory::create());
+  auto session = std::make_unique<Session>(std::move(scratch));
+  CT_TRY(runs, makeFolder(session->scratch.path() / "runs"));
+  CT_TRY(counting, makeFolder(runs / "profile"));
+  CT_TRY(builds, makeFolder(session->scratch.path() / "builds"));
+  Subject &subject = session->subject;
+
+  progress.stage("running the workload");
+  CT_CHECK(Runner::create(options.workload, runs).moveInto(session->runner));
+  Runner &runner = *session->runner;
+  CT_TRY(discovery, runner.discover(options.budgetSeconds / 3));
+  CT_CHECK(findProject(discovery.loaded, options.program, records).moveInto(subject.project));
+  CT_TRY(tunable, tunableUnits(subject.project, options.filter));
+  if (leastRuns * discovery.wallSeconds > options.budgetSeconds)
+    return fail("the workload takes {0:f1} s, too long to confirm a gain within the budget; give "
+                "--budget {1}s or more, or a shorter input",
+                discovery.wallSeconds,
+                static_cast<int>(std::ceil(2 * leastRuns * discovery.wallSeconds)));
+
+  progress.stage("profiling at -O0");
+  CT_CHECK(profileAtO0(subject.project, runner, counting, options.budgetSeconds / 5, deadline)
+               .moveInto(subject.profile));
+  if (!subject.profile.complete)
+    progress.note("the -O0 run was cut off, so only the start of the workload was profiled");
+  CT_CHECK(pickHotUnits(subject.project, subject.profile, tunable).moveInto(subject.code));
+
+  progress.stage("measuring the baseline");
+  CT_CHECK(buildBaseline(subject.project, subject.profile, subject.code, builds, deadline)
+               .moveInto(subject.baseline));
+  CT_TRY(calibration, runner.calibrate(subject.baseline.files, options.budgetSeconds / 3));
+  subject.groups =
+      findMergeGroups(subject.project, subject.profile, subject.code, subject.baseline, builds);
+  subject.code.canMerge = !subject.groups.empty();
+  CT_CHECK(Machine::create(subject, runner, builds, progress).moveInto(session->machine));
+  session->contest =
+      std::make_unique<Contest>(*session->machine, calibration, subject.code.units.size());
+  return session;
+}
+
+std::string cpuName() {
+  return llvm::sys::getHostCPUName().str();
+}
+
+} // namespace ct

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "driver/tune/contest.h"
+#include "driver/tune/discovery.h"
+#include "driver/tune/machine.h"
+
+namespace ct {
+
+struct TuneOptions {
+  Workload workload;
+  Path program;
+  SourceFilter filter;
+  double budgetSeconds = 60;
+  size_t evaluations = SIZE_MAX;
+  std::string strategy = "auto";
+  uint64_t seed = 1;
+  bool apply = false; ///< Rebuild the tuned program now, instead of leaving that to the build.
+};
+
+/// A program that is ready for a search: found, profiled, and with its baseline calibrated.
+struct Session {
+  static llvm::Expected<std::unique_ptr<Session>>
+  open(const TuneOptions &options, const RecordStore &records, double deadline, Progress &progress);
+
+  TemporaryDirectory scratch;
+  std::unique_ptr<Runner> runner;
+  Subject subject;
+  std::unique_ptr<Machine> machine;
+  std::unique_ptr<Contest> contest;
+};
+
+/// The model of this machine's CPU.
+std::string cpuName();
+
+} // namespace ct

@@ -1,0 +1,137 @@
+#include "driver/tune/store.h"
+
+#include "driver/replay/rebuild.h"
+#include "driver/tune/session.h"
+
+namespace ct {
+namespace {
+
+Confirmed confirmedBy(const Estimate &estimate) {
+  const auto rounded = [](double value) { return std::round(value * 1024) / 1024; };
+  return {rounded(estimate.speedup), rounded(estimate.low), rounded(estimate.high), cpuName()};
+}
+
+} // namespace
+
+const Unit &Store::unitOf(size_t hot) const {
+  return subject.project.units[subject.code.units[hot].unit];
+}
+
+llvm::Expected<Store> Store::open(const Subject &subject) {
+  Store store(subject);
+  std::vector<Path> sources;
+  sources.reserve(subject.code.units.size());
+  for (size_t hot = 0; hot < subject.code.units.size(); ++hot)
+    sources.push_back(store.unitOf(hot).source);
+  for (const auto &[hot, source] : llvm::enumerate(sources)) {
+    const Unit &unit = store.unitOf(hot);
+    Lookup lookup = lookUp(unit.call, source, unit.record.directory);
+    if (lookup.cache && !lookup.problem.empty())
+      return fail("{0}; mend or remove that file, or run `clang-tune clean`", lookup.problem);
+    if (!lookup.cache)
+      lookup.cache = Cache::placeFor(source, sources);
+    if (const Path &folder = lookup.cache->directory(); !lookup.cache->isUsable())
+      return fail("cannot keep tunings in {0}; set CLANG_TUNE_DIR to a folder of yours",
+                  folder.string());
+    if (lookup.own)
+      store.old.recipes[hot] =
+          restrictTo(lookup.own->offer.recipe, subject.code.units[hot].profile);
+    store.lookups.push_back(std::move(lookup));
+  }
+  for (const MergeGroup &group : subject.groups)
+    CT_CHECK(store.readOldLink(group));
+  return store;
+}
+
+llvm::Error Store::readOldLink(const MergeGroup &group) {
+  CT_TRY(
+      tuning,
+      cacheOf(group.members.front()).linkTuning(subject.project.images[group.image].record.output));
+  if (!tuning)
+    return llvm::Error::success();
+  old.merged = true;
+  for (const auto &[hot, renamed] : llvm::zip(group.members, group.code.renamed)) {
+    Recipe recipe = tuning->offer.recipe;
+    for (Choice &choice : recipe)
+      for (const auto &[name, mergedName] : renamed)
+        if (choice.function == name || choice.function == mergedName)
+          choice.function = choice.function == name ? mergedName : name;
+    old.recipes[hot] = restrictTo(recipe, subject.code.units[hot].profile);
+  }
+  return llvm::Error::success();
+}
+
+bool Store::isInForce(size_t hot) const {
+  return llvm::any_of(lookups[hot].eligible, [&](const Tuning &tuning) {
+    return tuning.offer.digest == subject.code.units[hot].profile.digest;
+  });
+}
+
+std::optional<Tuning> Store::tuningFor(size_t hot, const Verdict &verdict) const {
+  const Unit &unit = unitOf(hot);
+  const ConfirmedPlan *origin = &*verdict.finalist;
+  Tuning tuning{.source = cacheOf(hot).nameOf(unit.source),
+                .variant = unit.call.variant(),
+                .flags = unit.call.flagsDigest(),
+                .compiler = compilerIdentity()};
+  for (const MergeGroup &group : subject.groups)
+    if (origin->plan.merged && llvm::is_contained(group.members, hot))
+      tuning.mergedInto.push_back(subject.project.images[group.image].record.output.filename());
+  Recipe recipe = origin->plan.recipes[hot];
+  if (!tuning.mergedInto.empty()) {
+    // A member's own object is used only when the merging no longer applies.
+    origin = verdict.fallback ? &*verdict.fallback : nullptr;
+    recipe = origin ? origin->plan.recipes[hot] : Recipe();
+  } else if (recipe.empty()) {
+    return std::nullopt;
+  }
+  tuning.offer = offerFor(subject.code.units[hot], recipe);
+  tuning.confirmed = confirmedBy(origin ? origin->estimate : Estimate{1, 1, 1});
+  for (const Path &file : subject.profile.parsed[subject.code.units[hot].unit].dependencies)
+    if (file == unit.source || isWithin(file, cacheOf(hot).directory().parent_path()))
+      tuning.dependencies[cacheOf(hot).nameOf(file)] =
+          hashText(llvm::expectedToOptional(readFile(file)).value_or(""));
+  return tuning;
+}
+
+LinkTuning Store::linkTuningFor(const MergeGroup &group, const ConfirmedPlan &winner) const {
+  LinkTuning tuning{.image = subject.project.images[group.image].record.output.filename(),
+                    .flags = unitOf(group.members.front()).call.flagsDigest(),
+                    .compiler = compilerIdentity(),
+                    .offer = offerFor(group, subject.code, winner.plan),
+                    .confirmed = confirmedBy(winner.estimate)};
+  for (const size_t hot : group.members)
+    tuning.members.push_back(
+        {unitOf(hot).source.filename(), subject.code.units[hot].profile.digest});
+  return tuning;
+}
+
+llvm::Expected<std::set<size_t>> Store::write(const Verdict &verdict, bool oldWinnerIsWrong) const {
+  std::map<size_t, std::optional<Tuning>> changes;
+  std::set<size_t> units;
+  for (const auto &[hot, lookup] : llvm::enumerate(lookups)) {
+    const bool wasTuned = unitOf(hot).outcome == Outcome::Tuned;
+    const bool stays = !verdict.accepted && !oldWinnerIsWrong && isInForce(hot);
+    if (!stays)
+      changes[hot] = verdict.accepted ? tuningFor(hot, verdict) : std::nullopt;
+    if (stays ? !wasTuned : wasTuned || changes[hot])
+      units.insert(subject.code.units[hot].unit);
+  }
+  // Before as well as after: a kill must not leave objects that the build takes for current.
+  CT_CHECK(markOutOfDate(subject.project, units));
+  if (!changes.empty())
+    for (const auto &[hot, lookup] : llvm::enumerate(lookups))
+      for (const std::string &image : lookup.own ? lookup.own->mergedInto : Arguments())
+        CT_CHECK(lookup.cache->putLink(image, std::nullopt));
+  for (const auto &[hot, tuning] : changes)
+    CT_CHECK(cacheOf(hot).put(unitOf(hot).source, unitOf(hot).call.variant(), tuning));
+  if (verdict.accepted && verdict.finalist->plan.merged)
+    for (const MergeGroup &group : subject.groups) {
+      const LinkTuning tuning = linkTuningFor(group, *verdict.finalist);
+      CT_CHECK(cacheOf(group.members.front()).putLink(tuning.image, tuning));
+    }
+  CT_CHECK(markOutOfDate(subject.project, units));
+  return units;
+}
+
+} // namespace ct

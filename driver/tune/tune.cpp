@@ -1,0 +1,147 @@
+#include "driver/tune/tune.h"
+
+#include "driver/replay/rebuild.h"
+#include "driver/support/installation.h"
+#include "driver/tune/memory.h"
+#include "driver/tune/reduce.h"
+#include "driver/tune/search.h"
+#include "driver/tune/store.h"
+
+#include <llvm/Support/Process.h>
+
+#include <cmath>
+
+namespace ct {
+namespace {
+
+/// Running too slowly or failing to build does not make a cached recipe harmful.
+bool givesWrongResults(const Contest &contest, const Plan &plan) {
+  const std::optional<Refusal> refusal = contest.refusalOf(plan);
+  return refusal && (refusal->kind == Refusal::WrongOutput || refusal->kind == Refusal::Crashed ||
+                     refusal->kind == Refusal::CheckFailed);
+}
+
+/// Says why, once for each kind, since a pattern for --ignore may be all that is missing.
+void countRefusals(const Contest &contest, TuneResult &result, Progress &progress) {
+  for (const auto &[plan, built] : contest.results())
+    if (const std::optional<Refusal> refusal = contest.refusalOf(plan))
+      if (result.refusals[nameOf(refusal->kind).str()]++ == 0 && givesWrongResults(contest, plan))
+        progress.note("a candidate was refused as " + nameOf(refusal->kind) + ": " +
+                      refusal->detail);
+}
+
+std::vector<UnitResult> unitResults(const Subject &subject, const Store &store,
+                                    const Verdict &verdict, bool oldWinnerStays) {
+  std::vector<UnitResult> units;
+  for (const auto &[index, hot] : llvm::enumerate(subject.code.units)) {
+    UnitResult &unit = units.emplace_back(subject.project.units[hot.unit].source, hot.share);
+    unit.keptEarlier = oldWinnerStays && store.isInForce(index);
+    if (!verdict.accepted)
+      continue;
+    unit.recipe = verdict.finalist->plan.recipes[index];
+    for (const MergeGroup &group : subject.groups)
+      unit.merged |= verdict.finalist->plan.merged && llvm::is_contained(group.members, index);
+    if (verdict.alone.contains(index))
+      unit.alone = verdict.alone.at(index);
+  }
+  return units;
+}
+
+/// `--apply` compiles the hot units once more, and merges them.
+double secondsToApply(const Session &session) {
+  Plan everything(session.subject.code.units.size());
+  for (Recipe &recipe : everything.recipes)
+    recipe = {{entries::profile, "on"}};
+  return (session.subject.code.canMerge ? 3 : 2) * session.machine->buildSeconds(everything);
+}
+
+} // namespace
+
+llvm::Expected<TuneResult> tune(const TuneOptions &options) {
+  const double start = monotonicSeconds(), deadline = start + options.budgetSeconds;
+  Progress progress(llvm::errs(), llvm::sys::Process::StandardErrIsDisplayed(),
+                    options.budgetSeconds, [&] { return monotonicSeconds() - start; });
+  CT_TRY(state, stateDirectory());
+  CT_TRY(base, readBase(bundledBasePath()));
+  CT_TRY(history, History::open(state));
+
+  // Recorded build -> -O0 profile -> hot units.
+  CT_TRY(session, Session::open(options, RecordStore(state), deadline, progress));
+  const Subject &subject = session->subject;
+  Contest &contest = *session->contest;
+  CT_TRY(store, Store::open(subject));
+
+  // Cluster -> L sequences + L reordered.
+  Briefing briefing{.code = subject.code,
+                    .earlier = {store.oldWinner()},
+                    .advice = consult(base, subject.profile.features, options.seed),
+                    .seed = options.seed};
+  Memory memory(history, subject, options.workload);
+  CT_CHECK(memory.recall(briefing));
+  TuneResult result{.similarPrograms = briefing.advice.cluster,
+                    .usedHardwareCounters = subject.profile.usedHardware,
+                    .cache = store.cacheOf(0).directory()};
+
+  // Measure and refine -> reduce -> confirm.
+  progress.stage("searching");
+  const double reserved = options.apply ? secondsToApply(*session) : 0;
+  const Schedule schedule(contest, options.budgetSeconds,
+                          deadline - std::min(reserved, 0.2 * options.budgetSeconds));
+  CT_CHECK(search(contest, *makeStrategy(options.strategy, std::move(briefing)), schedule,
+                  options.evaluations, [&] {
+                    progress.best(contest.race.size(),
+                                  std::exp(contest.race.gain(contest.race.leader())));
+                    return memory.remember(contest);
+                  }));
+  if (options.strategy == "auto") {
+    progress.stage("reducing the winner");
+    CT_CHECK(reduce(contest, schedule.endOfReduction(), options.evaluations));
+  }
+  progress.stage("confirming");
+  CT_TRY(verdict, judge(contest, schedule, options.seed));
+  CT_CHECK(memory.remember(contest));
+
+  // Cache.
+  const BuildTimes times = buildTimesOf(subject.project);
+  const bool oldWinnerIsWrong = givesWrongResults(contest, store.oldWinner());
+  CT_TRY(changed, store.write(verdict, oldWinnerIsWrong));
+  if (options.apply && !changed.empty()) {
+    progress.stage("rebuilding");
+    CT_CHECK(rebuildInPlace(subject.project, changed, times));
+  }
+  for (const Image &image : subject.project.images)
+    if (const auto key = llvm::expectedToOptional(finishedKey(image.file, options.workload));
+        key && (options.apply || changed.empty()))
+      CT_CHECK(history.markFinished(*key));
+
+  result.accepted = verdict.accepted;
+  if (verdict.finalist)
+    result.estimate = verdict.finalist->estimate;
+  result.evaluations = contest.race.size();
+  result.units = unitResults(subject, store, verdict, !verdict.accepted && !oldWinnerIsWrong);
+  result.masks = session->runner->masks();
+  result.needsRebuild = !options.apply && !changed.empty();
+  for (const std::string &mask : result.masks)
+    progress.note("not compared, since it varies by itself: " + mask);
+  countRefusals(contest, result, progress);
+  result.seconds = monotonicSeconds() - start;
+  return result;
+}
+
+llvm::Expected<bool> isFresh(const TuneOptions &options) {
+  CT_TRY(state, stateDirectory());
+  Project project;
+  CT_TRY(isOurs, project.addImage(options.program, RecordStore(state)));
+  if (!isOurs)
+    return false;
+  std::set<Outcome> outcomes = {Outcome::Plain, project.images.front().record.merging};
+  for (const Unit &unit : project.units)
+    outcomes.insert(unit.outcome);
+  if (outcomes == std::set{Outcome::Plain, Outcome::Tuned})
+    return true;
+  CT_TRY(history, History::open(state));
+  CT_TRY(key, finishedKey(options.program, options.workload));
+  return history.isFinished(key);
+}
+
+} // namespace ct

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "driver/tune/session.h"
+#include "driver/tune/verdict.h"
+
+namespace ct {
+
+struct UnitResult {
+  Path source;
+  double share = 0;
+  Recipe recipe; ///< Its part of the accepted winner.
+  bool merged = false;
+  bool keptEarlier = false; ///< No winner was accepted, and an earlier tuning stays in force.
+  std::optional<Estimate> alone;
+};
+
+struct TuneResult {
+  bool accepted = false;
+  std::optional<Estimate> estimate; ///< The finalist's, accepted or not.
+  size_t evaluations = 0;
+  std::map<std::string, size_t> refusals; ///< Candidates, by the name of their refusal.
+  std::vector<UnitResult> units;
+  std::vector<std::string> similarPrograms, masks;
+  bool usedHardwareCounters = false;
+  bool needsRebuild = false;
+  Path cache;
+  double seconds = 0;
+};
+
+llvm::Expected<TuneResult> tune(const TuneOptions &options);
+
+/// Whether `options.program` has nothing to gain from another tuning: its tunings all applied in
+/// its last build, or this very image was searched before with this workload.
+llvm::Expected<bool> isFresh(const TuneOptions &options);
+
+} // namespace ct

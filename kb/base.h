@@ -1,0 +1,36 @@
+#pragma once
+
+#include "driver/support/files.h"
+#include "passes/recipe/recipe.h"
+
+namespace ct {
+
+/// Counters of the -O0 run by name, each divided by the instructions executed.
+using Features = std::map<std::string, double>;
+
+/// A recipe for `hotCode`, with its speedup on fresh pairs.
+struct Sequence {
+  Recipe recipe;
+  double speedup = 1, low = 1, high = 1;
+};
+
+struct TrainedProgram {
+  std::string name;
+  Features features;
+  std::vector<Sequence> sequences; ///< Best first.
+  int64_t evaluations = 0;         ///< Distinct candidates that were run.
+  std::string cpu, llvm, command;  ///< Where and how it was measured.
+};
+
+/// Stored as a document of format 1 with an item for each program, of at most 64 MB.
+using KnowledgeBase = std::vector<TrainedProgram>;
+
+llvm::Expected<KnowledgeBase> readBase(const Path &path);
+llvm::Error writeBase(const Path &path, const KnowledgeBase &base);
+
+llvm::json::Value toJSON(const Sequence &sequence);
+bool fromJSON(const llvm::json::Value &value, Sequence &sequence, llvm::json::Path path);
+llvm::json::Value toJSON(const TrainedProgram &program);
+bool fromJSON(const llvm::json::Value &value, TrainedProgram &program, llvm::json::Path path);
+
+} // namespace ct

@@ -1,0 +1,63 @@
+#include "kb/consult.h"
+#include "tests/support/checks.h"
+
+using namespace ct;
+using namespace ct::test;
+
+namespace {
+
+Recipe unroll(const char *count) {
+  return {{"unroll", count, hotCode, 0}};
+}
+
+TrainedProgram program(const char *name, double floats, const std::vector<Recipe> &recipes) {
+  TrainedProgram trained{name, {{"FP_INS", floats}, {"BR_INS", 0.5 - floats}, {"LD_INS", 0.3}}};
+  for (const Recipe &recipe : recipes)
+    trained.sequences.push_back({recipe, 1.5, 1.4, 1.6});
+  return trained;
+}
+
+const Features numeric = {
+    {"FP_INS", 0.41}, {"BR_INS", 0.09}, {"LD_INS", 0.3}, {"PAPI_L1_DCM", 0.1}};
+
+} // namespace
+
+TEST_CASE("the cluster's distinct recipes are taken, each program's best first") {
+  const KnowledgeBase base = {
+      program("parser", 0, {unroll("16")}), program("far", 0.35, {unroll("4"), unroll("2")}),
+      program("near", 0.4, {unroll("2"), unroll("8")}), program("sort", 0.01, {unroll("1")})};
+  const Advice advice = consult(base, numeric, 1);
+  CHECK(advice.cluster == std::vector<std::string>{"near", "far"});
+  CHECK(advice.fromCluster == std::vector{unroll("2"), unroll("4"), unroll("8")});
+  CHECK(advice.reordered == advice.fromCluster);
+  CHECK(advice.nearestFirst.size() == 5);
+}
+
+TEST_CASE("passes are put in the order that the cluster prefers, and values stay") {
+  const Choice gvn{"pass.gvn", "last", hotCode}, licm{"pass.licm", "last", hotCode};
+  const Recipe minority = {unroll("2")[0], licm, gvn};
+  const Advice advice = consult({program("a", 0.4, {minority, {gvn, licm}}),
+                                 program("b", 0.4, {{gvn, licm}}), program("c", 0, {})},
+                                numeric, 1);
+  REQUIRE(advice.fromCluster.at(0) == minority);
+  CHECK(advice.reordered.at(0) == Recipe{unroll("2")[0], gvn, licm});
+}
+
+TEST_CASE("an unusual program still gets advice, and an empty base gives none") {
+  CHECK(consult({program("a", 0, {unroll("2")}), program("b", 0.001, {})}, numeric, 1)
+            .fromCluster.size() == 1);
+  CHECK(consult({}, numeric, 1).fromCluster.empty());
+}
+
+TEST_CASE("the bundled base was measured on at least a dozen programs of the corpus") {
+  const KnowledgeBase base = must(readBase(TEST_SOURCE_DIR "/kb/data/base.json"));
+  CHECK(base.size() >= 12);
+  for (const TrainedProgram &trained : base) {
+    const std::string stem = TEST_SOURCE_DIR "/kb/corpus/" + trained.name;
+    CHECK((isFile(stem + ".c") || isFile(stem + ".cpp")));
+    CHECK(trained.evaluations > 0);
+    for (const Sequence &sequence : trained.sequences)
+      CHECK(sequence.low > 1);
+    CHECK(consult(base, trained.features, 1).cluster.at(0) == trained.name);
+  }
+}
