@@ -87,10 +87,10 @@ Function &copyFor(Function &function, const CpuLevel &level) {
   copy.setLinkage(GlobalValue::InternalLinkage);
   copy.setComdat(nullptr);
 
-  std::string features = featuresOf(function).str();
   for (const CpuFeature &feature : level.features)
-    features += (features.empty() ? "+" : ",+") + std::string(feature.name);
-  copy.addFnAttr("target-features", features);
+    addFeatures(copy, std::string("+") + feature.name);
+  // LLVM assumes that AVX-512 comes with fast gathers, but on many CPUs separate loads beat them.
+  addFeatures(copy, "+prefer-no-gather,+prefer-no-scatter");
   // Inlined at link time, it would take its instructions past the check.
   copy.removeFnAttr(Attribute::AlwaysInline);
   copy.addFnAttr(Attribute::NoInline);
@@ -101,6 +101,11 @@ Function &copyFor(Function &function, const CpuLevel &level) {
 }
 
 } // namespace
+
+void addFeatures(Function &function, StringRef features) {
+  StringRef old = featuresOf(function);
+  function.addFnAttr("target-features", (old + (old.empty() ? "" : ",") + features).str());
+}
 
 Function &Cloner::widen(Function &function, const CpuLevel &level) {
   if (function.getParent()->getTargetTriple().getArch() != Triple::x86_64)

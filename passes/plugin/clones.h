@@ -10,6 +10,9 @@ class Function;
 
 namespace ct {
 
+/// `features` is like `+avx,-bmi`, and overrides those that the function has.
+void addFeatures(llvm::Function &function, llvm::StringRef features);
+
 /// Makes a unit's copies of functions for newer x86-64 CPUs.
 class Cloner {
 public:

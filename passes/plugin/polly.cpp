@@ -36,7 +36,7 @@ Error transform(Function &function, const Recipe &choices, PassRunner &runner) {
 
 } // namespace
 
-Error runPolly(Function &function, const Recipe &choices, PassRunner &runner) {
+Expected<bool> runPolly(Function &function, const Recipe &choices, PassRunner &runner) {
   SmallPtrSet<BasicBlock *, 16> originalHeaders, vectorisableHeaders;
   for (Loop *loop : runner.analysis<LoopAnalysis>(function).getLoopsInPreorder()) {
     originalHeaders.insert(loop->getHeader());
@@ -59,9 +59,7 @@ Error runPolly(Function &function, const Recipe &choices, PassRunner &runner) {
     if (loop->isInnermost())
       addHints(*loop, hints);
   }
-  if (generated)
-    runner.simplify(function);
-  return Error::success();
+  return generated;
 }
 
 } // namespace ct

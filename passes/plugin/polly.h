@@ -4,7 +4,8 @@
 
 namespace ct {
 
-/// Runs Polly on one function, as its choices say, and cleans up after it.
-llvm::Error runPolly(llvm::Function &function, const Recipe &choices, PassRunner &runner);
+/// Runs Polly on one function, as its choices say. Returns whether it generated loops, which then
+/// need simplifying.
+llvm::Expected<bool> runPolly(llvm::Function &function, const Recipe &choices, PassRunner &runner);
 
 } // namespace ct

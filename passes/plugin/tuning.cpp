@@ -4,6 +4,7 @@
 #include "passes/ir/sites.h"
 #include "passes/plugin/clones.h"
 #include "passes/plugin/conditions.h"
+#include "passes/plugin/deferred_errno.h"
 #include "passes/plugin/frames.h"
 #include "passes/plugin/hosts.h"
 #include "passes/plugin/inlining.h"
@@ -37,9 +38,27 @@ std::vector<Function *> definitions(Module &module) {
 
 void applyAttributes(Function &function, const Recipe &choices) {
   for (const auto &[name, value] : settingsOf(choices, Effect::Attribute))
-    function.addFnAttr(name, value);
+    if (name == "target-features")
+      addFeatures(function, value);
+    else
+      function.addFnAttr(name, value);
   if (unsigned bytes = numberOf(choices, "align"))
     function.setAlignment(std::max(Align(bytes), function.getAlign().valueOrOne()));
+}
+
+Error rewriteLoops(Function &function, const Recipe &choices, PassRunner &runner) {
+  bool polly = uses(choices, entries::polly);
+  if (!polly && !uses(choices, "defer-errno"))
+    return Error::success();
+  Expected<bool> deferred = deferErrno(function, runner);
+  if (!deferred)
+    return deferred.takeError();
+  Expected<bool> generated = polly ? runPolly(function, choices, runner) : false;
+  if (!generated)
+    return generated.takeError();
+  if (*deferred || *generated)
+    runner.simplify(function);
+  return Error::success();
 }
 
 Error peel(Function &function, const Recipe &recipe, PassRunner &runner) {
@@ -130,8 +149,8 @@ Error Tuning::afterInlining(Module &module) {
 
 Error Tuning::beforeVectorizer(Function &function) {
   Recipe choices = hostChoices.lookup(function.getName());
-  if (uses(choices, entries::polly) && workloadRan(function))
-    if (Error error = runPolly(function, choices, runner))
+  if (workloadRan(function))
+    if (Error error = rewriteLoops(function, choices, runner))
       return error;
   if (hostChoices.contains(function.getName()))
     if (Error error = applyLoopChoices(function, choices))

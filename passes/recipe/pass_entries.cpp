@@ -77,8 +77,8 @@ std::vector<Entry> passes() {
     modulePass("pass.function-attrs", "infer what functions do", "cgscc(function-attrs)"),
     modulePass("pass.deadargelim", "remove unused arguments", "deadargelim"),
 
-    outsidePass("pass.loop-interchange", LoopNests, 3, "swap loops for locality",
-                "loop(loop-interchange)"),
+    outsidePass("pass.loop-interchange", LoopNests, 3, "swap nested loops wherever that is legal",
+                "loop(loop-interchange)", "loop-interchange-profitabilities=ignore"),
     outsidePass("pass.unroll-and-jam", LoopNests, 1, "unroll outer loops and fuse the inner",
                 "loop(loop-unroll-and-jam)",
                 "allow-unroll-and-jam=true unroll-and-jam-count=4 unroll-and-jam-threshold=400"),
@@ -87,7 +87,6 @@ std::vector<Entry> passes() {
                 "loop(loop-flatten)"),
     outsidePass("pass.loop-versioning-licm", Loops, 2, "hoist invariant accesses behind a check",
                 "loop(loop-versioning-licm),loop-mssa(licm<allowspeculation>)"),
-    outsidePass("pass.irce", Loops, 1, "split loops to drop range checks", "irce,simplifycfg"),
     outsidePass("pass.dfa-jump-threading", Branches, 3, "jump straight to a switch's next state",
                 "dfa-jump-threading,simplifycfg"),
     outsidePass("pass.gvn-hoist", Branches, 1, "hoist what all branches compute", "gvn-hoist"),
@@ -95,8 +94,6 @@ std::vector<Entry> passes() {
     outsidePass("pass.sink", Branches, 1, "compute values only where they are used", "sink"),
     outsidePass("pass.slsr", Anything, 1, "derive products and addresses from earlier ones",
                 "separate-const-offset-from-gep,slsr,early-cse"),
-    outsidePass("pass.nary-reassociate", Anything, 1, "regroup sums to reuse their parts",
-                "nary-reassociate"),
   };
   // clang-format on
 }

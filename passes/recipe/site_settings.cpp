@@ -32,6 +32,10 @@ std::vector<Entry> functionSettings() {
              "add a copy for newer CPUs, chosen at run time"),
     function("vector-bits", {"128", "256"}, Loops, 3, "the widest vectors to use",
              {Attribute, "prefer-vector-width={}"}, entries::clone),
+    function("gathers", {"on"}, Loops, 1, "use AVX-512's gather and scatter instructions",
+             {Attribute, "target-features=-prefer-no-gather,-prefer-no-scatter"}, entries::clone),
+    function("defer-errno", {"on"}, Loops, 2,
+             "let sqrt set errno after its loop, so that the loop can be vectorised"),
     function("tune-cpu", {"znver3", "znver4", "skylake", "sapphirerapids"}, Anything, 4,
              "use this CPU's costs and schedule, but none of its instructions",
              {Attribute, "tune-cpu={}"}),
@@ -57,7 +61,7 @@ std::vector<Entry> pollySettings() {
              "reorder loop nests with Polly, and block them for the cache, vectors and registers",
              {PollyOption,
               "polly-postopts=false polly-pragma-based-opts=false polly-ast-detect-parallel=true "
-              "polly-pattern-matching-based-opts=false "
+              "polly-pattern-matching-based-opts=false polly-dependences-computeout=4000000 "
               "polly-tile-sizes#1=32 polly-tile-sizes#2=32 polly-tile-sizes#3=32"}),
 
     polly("polly.tile-1", {"4", "8", "16", "64", "128"}, 4, "tile size of the outermost loop (32)",
@@ -74,8 +78,8 @@ std::vector<Entry> pollySettings() {
     polly("polly.innermost", {"1", "2", "3"}, 4,
           "the loop to put innermost, counted from the inside", ""),
 
-    polly("polly.fission", {"on"}, 6, "give statements nests of their own wherever that is legal",
-          "polly-isl-arg=--schedule-serialize-sccs"),
+    polly("polly.cluster", {"on"}, 4, "schedule statements that share data in one nest",
+          "polly-isl-arg=--no-schedule-serialize-sccs"),
     polly("polly.fusion", {"on"}, 2, "fuse loops wherever that is legal",
           "polly-loopfusion-greedy={}"),
     polly("polly.outer-parallel", {"on"}, 3, "start each band with a loop free of dependences",

@@ -104,9 +104,6 @@ std::vector<Entry> unitSettings() {
            "the end from which blocks are scheduled", "misched-prera-direction={}"),
     option("machine-licm", {"off"}, Loops, 1,
            "hoist constants and addresses out of loops", "disable-machine-licm=true"),
-    option("regalloc-class-first", {"on"}, Anything, 1,
-           "allocate by register class before range length",
-           "greedy-regclass-priority-trumps-globalness={}"),
     option("regalloc-reverse", {"on"}, Anything, 1,
            "allocate a block's short ranges from its end", "greedy-reverse-local-assignment={}"),
   };

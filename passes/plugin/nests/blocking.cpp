@@ -31,6 +31,21 @@ Node addLoops(Node leaf, const Counters &loops, const char *options = "{}") {
   return leaf;
 }
 
+/// Runs the parts one after another, and fills the leaf of each. With fewer than two there is
+/// nothing to split.
+Node forEachPart(const Node &leaf, const std::vector<isl::union_set> &parts,
+                 llvm::function_ref<Node(const Node &, size_t)> fill) {
+  if (parts.size() < 2)
+    return fill(leaf, 0);
+  isl::union_set_list filters(leaf.ctx(), static_cast<int>(parts.size()));
+  for (const isl::union_set &part : parts)
+    filters = filters.add(part);
+  Node sequence = leaf.insert_sequence(filters);
+  for (int i = 0; i < static_cast<int>(parts.size()); ++i)
+    sequence = fill(sequence.child(i).child(0), i).parent().parent();
+  return sequence;
+}
+
 /// Whether there are no loops at or below the node.
 bool isLoopBody(const Node &node) {
   if (node.isa<isl::schedule_node_band>())
@@ -117,13 +132,9 @@ private:
     if (statements.size() == 1)
       return fill(leaf, statements);
     std::vector<Statements> groups = distribute(statements, dependencesAt(leaf));
-    isl::union_set_list filters(leaf.ctx(), static_cast<int>(groups.size()));
-    for (const Statements &group : groups)
-      filters = filters.add(instancesOf(group));
-    Node sequence = leaf.insert_sequence(filters);
-    for (auto [i, group] : llvm::enumerate(groups))
-      sequence = fill(sequence.child(i).child(0), group).parent().parent();
-    return sequence;
+    std::vector<isl::union_set> parts;
+    llvm::transform(groups, std::back_inserter(parts), instancesOf);
+    return forEachPart(leaf, parts, [&](const Node &at, size_t i) { return fill(at, groups[i]); });
   }
 
   Node blockNest(const Node &top, Counters loops) const {
@@ -234,18 +245,25 @@ private:
     if (jammed.size() == 2 && keepsTarget(jammed[0]))
       std::swap(jammed[0], jammed[1]);
 
+    Counters copies;
+    std::vector<int> sizes;
+    for (size_t loop : jammed) {
+      copies.push_back(remainderBy(loops[loop], plan.jams[loop]));
+      sizes.push_back(plan.jams[loop]);
+    }
+    const Counter &innermost = loops[plan.order.back()];
+    auto addInnermost = [&](const Node &at, const Statements &part) {
+      Node leaf = addLoops(addLoops(at, {innermost}), copies, "{ unroll[x] }");
+      isl::union_set regular = regularIterations(leaf, part, sizes);
+      leaf = forEachGroup(leaf, part, [](const Node &end, const Statements &) { return end; });
+      return Node(backTo(leaf, at).as<isl::schedule_node_band>().set_ast_build_options(regular));
+    };
     Node body =
         forEachGroup(addLoops(place, blocks), group, [&](const Node &at, const Statements &part) {
-          Node leaf = addLoops(at, {loops[plan.order.back()]});
-          std::vector<int> sizes;
-          for (size_t loop : jammed) {
-            leaf = addLoops(leaf, {remainderBy(loops[loop], plan.jams[loop])}, "{ unroll[x] }");
-            sizes.push_back(plan.jams[loop]);
-          }
-          isl::union_set regular = regularIterations(leaf, part, sizes);
-          leaf = forEachGroup(leaf, part, [](const Node &end, const Statements &) { return end; });
-          return Node(
-              backTo(leaf, at).as<isl::schedule_node_band>().set_ast_build_options(regular));
+          std::vector<isl::union_set> ranges =
+              splitAtPivot(dependencesAt(at), at.get_prefix_schedule_relation(), innermost);
+          return forEachPart(at, ranges,
+                             [&](const Node &leaf, size_t) { return addInnermost(leaf, part); });
         });
     return backTo(body, place);
   }

@@ -100,6 +100,24 @@ std::vector<Statements> distribute(const Statements &statements,
   return {ordered.begin(), ordered.end()};
 }
 
+std::vector<isl::union_set> splitAtPivot(const isl::union_map &dependences,
+                                         const isl::union_map &outer, const Counter &loop) {
+  isl::union_map carried = dependences.subtract(withinOneIteration(dependences, {loop}));
+  if (carried.is_empty())
+    return {};
+  isl::union_map iteration = outer.range_product(asMap(loop));
+  isl::union_set sources = carried.domain().apply(iteration);
+  isl::union_set targets = carried.range().apply(iteration);
+  isl::union_set pivots = sources.intersect(targets);
+  if (pivots.is_empty() || !pivots.unwrap().is_single_valued())
+    return {};
+  auto instancesIn = [&](const isl::union_set &iterations) {
+    return iteration.intersect_range(iterations).domain().coalesce();
+  };
+  return {instancesIn(iteration.range().subtract(targets)), instancesIn(pivots),
+          instancesIn(targets.subtract(sources))};
+}
+
 std::vector<Access> accessesOf(const Statements &statements, const isl::union_map &outer,
                                const std::vector<Counter> &loops) {
   std::vector<Access> accesses;

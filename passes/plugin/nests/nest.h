@@ -27,6 +27,12 @@ bool onlyForward(const isl::union_map &dependences, const Counter &loop);
 /// The finest split into groups that can run one after another, in an order that allows it.
 std::vector<Statements> distribute(const Statements &statements, const isl::union_map &dependences);
 
+/// A loop like `for (j) a[j] = min(a[j], a[k] + b[j])` has dependences only to and from one
+/// iteration, here j = k. Returns the instances before, at and after it, each free of dependences;
+/// nothing for any other loop. `outer` maps the instances to the loops around this one.
+std::vector<isl::union_set> splitAtPivot(const isl::union_map &dependences,
+                                         const isl::union_map &outer, const Counter &loop);
+
 /// How an access moves through memory when one loop steps and the others stand still.
 enum class Stride { None, Unit, Far };
 
