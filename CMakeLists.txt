@@ -70,6 +70,7 @@ target_link_libraries(clang-tune-driver PRIVATE ct-driver-cli LLVM)
 file(GLOB_RECURSE plugin_sources CONFIGURE_DEPENDS passes/plugin/*.cpp)
 add_library(passes MODULE ${plugin_sources})
 target_link_libraries(passes PRIVATE ct-passes-ir LLVM)
+target_include_directories(passes SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS}/polly) # for isl
 
 file(GLOB runtime_sources CONFIGURE_DEPENDS runtime/*.cpp)
 add_library(clang-tune-runtime SHARED ${runtime_sources})
