@@ -10,6 +10,7 @@
 #include "passes/plugin/inlining.h"
 #include "passes/plugin/loop_hints.h"
 #include "passes/plugin/polly.h"
+#include "passes/plugin/subscripts.h"
 
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/LoopInfo.h>
@@ -53,10 +54,15 @@ Error rewriteLoops(Function &function, const Recipe &choices, PassRunner &runner
   Expected<bool> deferred = deferErrno(function, runner);
   if (!deferred)
     return deferred.takeError();
+  bool restored = polly && !uses(choices, "polly.subscripts");
+  if (restored) {
+    restoreSubscripts(function);
+    runner.forget(function);
+  }
   Expected<bool> generated = polly ? runPolly(function, choices, runner) : false;
   if (!generated)
     return generated.takeError();
-  if (*deferred || *generated)
+  if (*deferred || restored || *generated)
     runner.simplify(function);
   return Error::success();
 }

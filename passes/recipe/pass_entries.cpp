@@ -91,7 +91,6 @@ std::vector<Entry> passes() {
                 "dfa-jump-threading,simplifycfg"),
     outsidePass("pass.gvn-hoist", Branches, 1, "hoist what all branches compute", "gvn-hoist"),
     outsidePass("pass.newgvn", Anything, 1, "remove redundant values optimistically", "newgvn"),
-    outsidePass("pass.sink", Branches, 1, "compute values only where they are used", "sink"),
     outsidePass("pass.slsr", Anything, 1, "derive products and addresses from earlier ones",
                 "separate-const-offset-from-gep,slsr,early-cse"),
   };

@@ -85,6 +85,8 @@ std::vector<Entry> pollySettings() {
     polly("polly.outer-parallel", {"on"}, 3, "start each band with a loop free of dependences",
           "polly-opt-outer-coincidence=yes"),
     polly("polly.reschedule", {"off"}, 3, "look for a new loop structure", "polly-reschedule={}"),
+    polly("polly.subscripts", {"off"}, 3,
+          "keep the rows of fixed-size arrays apart when loop bounds are not constants", ""),
     polly("polly.unprofitable", {"on"}, 3, "also take nests that Polly expects no gain from",
           "polly-process-unprofitable={}"),
     polly("polly.hoist-loads", {"on"}, 4, "take nests whose bounds or arrays are read from memory",

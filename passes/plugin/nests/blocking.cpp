@@ -21,6 +21,19 @@ Counter remainderBy(const Counter &loop, int size) {
   return isl::manage(isl_union_pw_aff_mod_val(loop.copy(), isl::val(loop.ctx(), size).release()));
 }
 
+Counters allBut(Counters loops, size_t index) {
+  loops.erase(loops.begin() + index);
+  return loops;
+}
+
+/// `splitAtPivot` for a loop that is yet to be placed inside `others`.
+std::vector<isl::union_set> splitWithin(const isl::union_map &dependences, isl::union_map outer,
+                                        const Counters &others, const Counter &loop) {
+  for (const Counter &other : others)
+    outer = outer.flat_range_product(asMap(other));
+  return splitAtPivot(withinOneIteration(dependences, others), outer, loop);
+}
+
 /// Puts loops above a leaf, and returns the leaf.
 Node addLoops(Node leaf, const Counters &loops, const char *options = "{}") {
   for (const Counter &loop : loops)
@@ -167,9 +180,7 @@ private:
     isl::union_set instances = instancesOf(main);
     isl::union_map own = dependences.intersect_domain(instances).intersect_range(instances);
     auto vectorises = [&](size_t loop) {
-      Counters others = loops;
-      others.erase(others.begin() + loop);
-      isl::union_map inner = withinOneIteration(own, others);
+      isl::union_map inner = withinOneIteration(own, allBut(loops, loop));
       return llvm::all_of(distribute(main, inner), [&](const Statements &part) {
         isl::union_map left =
             inner.intersect_domain(instancesOf(part)).intersect_range(instancesOf(part));
@@ -197,10 +208,13 @@ private:
     plan.order.push_back(innermost);
 
     bool serial = !vectorises(innermost);
+    // Jammed copies could each have a pivot of their own, and then the loop could not be split.
+    bool hasPivot =
+        serial && !splitWithin(own, outer, allBut(loops, innermost), loops[innermost]).empty();
     for (size_t distance = 1; distance <= std::min<size_t>(2, loops.size() - 1); ++distance) {
       size_t loop = plan.order[loops.size() - 1 - distance];
       int chosen = blocking.jams[2 - distance];
-      if (moves(loop))
+      if (moves(loop) && (chosen || !hasPivot))
         plan.jams[loop] = chosen ? chosen : usualJam(plan, loop, serial && distance == 1);
     }
     return plan;

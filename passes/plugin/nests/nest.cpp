@@ -5,10 +5,6 @@
 namespace ct {
 namespace {
 
-isl::union_map asMap(const Counter &loop) {
-  return isl::manage(isl_union_map_from_union_pw_aff(loop.copy()));
-}
-
 /// From each instance to the one that follows when only `loops[moving]` steps.
 isl::union_map successors(const isl::union_map &outer, const std::vector<Counter> &loops,
                           size_t moving) {
@@ -40,6 +36,10 @@ Stride strideOf(const isl::map &elements, const isl::union_map &successors) {
 }
 
 } // namespace
+
+isl::union_map asMap(const Counter &loop) {
+  return isl::manage(isl_union_map_from_union_pw_aff(loop.copy()));
+}
 
 isl::union_set instancesOf(const Statements &statements) {
   isl::union_set all = isl::union_set::empty(statements.front()->getIslCtx());

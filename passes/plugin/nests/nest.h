@@ -13,6 +13,7 @@ using Statements = std::vector<polly::ScopStmt *>;
 /// A loop, as the value that its counter has for each instance of a statement.
 using Counter = isl::union_pw_aff;
 
+isl::union_map asMap(const Counter &loop);
 isl::union_set instancesOf(const Statements &statements);
 
 /// The statements with the most loops around them, which do nearly all the work.

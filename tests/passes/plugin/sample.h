@@ -1,0 +1,54 @@
+#pragma once
+
+#include "driver/support/process.h"
+#include "passes/recipe/request.h"
+#include "tests/support/checks.h"
+
+namespace ct::test {
+
+/// A source file with its flags, to be compiled by the real clang with and without the plugin.
+class Sample {
+public:
+  /// `name` is in the samples folder, or an absolute path.
+  explicit Sample(const Path &name, Arguments flags = {});
+
+  /// Choices like `polly=on unroll=2`, each made at every site of its scope.
+  Recipe everywhere(llvm::StringRef choices) const;
+  /// An offer for this code, whose workload ran every function.
+  Offer offer(Recipe recipe) const;
+  Request request(llvm::StringRef choices) const { return {{offer(everywhere(choices))}}; }
+
+  Completion compile(const Request &request, const Arguments &more) const;
+  /// The output file of a compile that must succeed in silence.
+  std::string build(const Request &request, const Arguments &more = {"-c"}) const;
+  std::string build(llvm::StringRef choices) const { return build(request(choices)); }
+  /// Likewise without the plugin.
+  std::string plain(const Arguments &more = {"-c"}) const;
+
+  /// Runs what was built last, which must be a program, and returns what it prints.
+  std::string run(Arguments launcher = {}) const;
+
+  Folder folder;
+
+private:
+  Command clang(const Arguments &more) const;
+  std::string outputOf(const Completion &completion) const;
+
+  Path source;
+  Arguments flags;
+  Offer code;
+  std::map<std::string, int> loopCounts;
+};
+
+/// For `Sample::build`: the optimised IR, or a program.
+inline const Arguments asText = {"-S", "-emit-llvm"};
+inline const Arguments asProgram = {"-lm"};
+
+/// One function's definition in the text of a module; empty if it has none.
+std::string definitionOf(llvm::StringRef function, llvm::StringRef text);
+
+inline bool has(llvm::StringRef text, llvm::StringRef part) {
+  return text.contains(part);
+}
+
+} // namespace ct::test
