@@ -29,7 +29,7 @@ bool maySeeErrno(Instruction &instruction, CallInst &root, AAResults &aliases) {
   if (auto *fill = dyn_cast<MemSetInst>(&instruction))
     return isModSet(aliases.getModRefInfo(&root, MemoryLocation::getForDest(fill)));
   std::optional<MemoryLocation> location = MemoryLocation::getOrNone(&instruction);
-  return !location || isModSet(aliases.getModRefInfo(&root, *location));
+  return !location || isModSet(aliases.getModRefInfo(&root, location));
 }
 
 /// Empty if the loop has none, or if their errno could be seen before it ends.

@@ -105,8 +105,8 @@ struct Plan {
 
 class Blocker {
 public:
-  Blocker(polly::Scop &scop, isl::union_map dependences, const Blocking &blocking)
-      : scop(scop), allDependences(std::move(dependences)), blocking(blocking) {}
+  Blocker(polly::Scop &scop, const isl::union_map &dependences, const Blocking &blocking)
+      : scop(scop), allDependences(dependences), blocking(blocking) {}
 
   /// Like the methods below, it returns the node at the position that it was given.
   Node visit(Node node) {
@@ -141,7 +141,7 @@ private:
   }
 
   /// Gives each group that can run by itself a leaf, and fills it.
-  Node forEachGroup(Node leaf, const Statements &statements, Fill fill) const {
+  Node forEachGroup(const Node &leaf, const Statements &statements, Fill fill) const {
     if (statements.size() == 1)
       return fill(leaf, statements);
     std::vector<Statements> groups = distribute(statements, dependencesAt(leaf));
