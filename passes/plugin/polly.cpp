@@ -13,7 +13,6 @@ namespace {
 
 Error transform(Function &function, const Recipe &choices, PassRunner &runner) {
   Settings options = settingsOf(choices, Effect::PollyOption);
-#if __has_include(<isl/ctx.h>)
   // Some entries ask for Polly's own tiling instead of blocking.
   if (options["polly-postopts"] == "false") {
     ScopedOptions scope;
@@ -28,9 +27,6 @@ Error transform(Function &function, const Recipe &choices, PassRunner &runner) {
     runner.forget(function);
     return Error::success();
   }
-#else
-  options["polly-postopts"] = "true";
-#endif
   return runner.run("polly", function, options);
 }
 
