@@ -5,8 +5,10 @@
 namespace ct {
 
 int pairsToConfirm(double gain, double noise) {
-  // 2.9 standard errors to pass and 2 more for power, on 70% of the gain.
-  const double pairs = std::pow(4.9 * noise / (0.7 * std::max(gain, 0.01)), 2);
+  // The luck of several leaders adds up, so only a large gain is taken at half its face value.
+  const double assumed = gain > 0.4 ? gain / 2 : std::clamp(gain / 2, 0.01, 0.03);
+  // 2.9 standard errors to pass, and 2.1 more for power.
+  const double pairs = std::pow(5 * noise / assumed, 2);
   return static_cast<int>(std::clamp(pairs, 12.0, 200.0));
 }
 

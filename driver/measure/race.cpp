@@ -11,7 +11,21 @@ namespace {
 
 /// A smaller gain than this is not worth the runs that it takes to see it.
 constexpr double worthwhileGain = 0.005;
-constexpr size_t maxPairs = 80;
+constexpr size_t maxPairs = 40;
+
+/// Of three or four samples the trimmed mean would trim nothing, and one stall would decide.
+double centreOf(std::vector<double> samples) {
+  if (samples.size() == 3 || samples.size() == 4) {
+    std::ranges::sort(samples);
+    return (samples[1] + samples[samples.size() - 2]) / 2;
+  }
+  return trimmedMean(samples);
+}
+
+/// With few pairs, one stalled run of the leader must not count.
+double cautiousCentreOf(const std::vector<double> &samples) {
+  return samples.size() < 5 ? std::ranges::min(samples) : trimmedMean(samples);
+}
 
 } // namespace
 
@@ -35,10 +49,11 @@ Race::Belief Race::belief(BuildId build) const {
   const Contender &contender = contenders.at(build);
   if (contender.samples.empty())
     return contender.earlier;
-  const double pairs = contender.samples.size(), precision = pairs + contender.earlier.precision;
-  const double direct = contenders.at(leader()).earlier.mean + trimmedMean(contender.samples);
-  return {(direct * pairs + contender.earlier.mean * contender.earlier.precision) / precision,
-          precision};
+  // Pairs with the present leader displace the older ones.
+  const double pairs = contender.samples.size();
+  const double precision = std::max(pairs, contender.earlier.precision + pairs / 2);
+  const double direct = contenders.at(leader()).earlier.mean + centreOf(contender.samples);
+  return {(direct * pairs + contender.earlier.mean * (precision - pairs)) / precision, precision};
 }
 
 double Race::gain(BuildId build) const {
@@ -67,26 +82,37 @@ void Race::forgetLeader() {
     beliefs[build] = belief(build);
   for (auto &[build, contender] : contenders) {
     const double precision = contender.earlier.precision + contender.samples.size() / 2.0;
-    contender.earlier = {beliefs[build].mean, std::max(precision, 1.0)};
+    contender.earlier = {beliefs[build].mean, std::clamp(precision, 1.0, 2.0)};
     contender.samples.clear();
   }
   lastRun.reset();
 }
 
 BuildId Race::favourite() const {
-  for (const BuildId build : ranking()) {
-    const std::vector<double> &samples = contenders.at(build).samples;
-    if (samples.size() >= 3 &&
-        gain(build) - 1.5 * noise() / std::sqrt(samples.size()) > gain(leader()))
-      return build;
-  }
-  return leader();
+  BuildId best = leader();
+  double highest = gain(best);
+  const double deviation = noise();
+  for (const auto &[build, contender] : contenders)
+    if (!contender.refusal && contender.samples.size() >= 3)
+      if (const double bound = gain(leader()) + cautiousCentreOf(contender.samples) -
+                               2 * deviation / std::sqrt(contender.samples.size());
+          bound > highest) {
+        highest = bound;
+        best = build;
+      }
+  return best;
 }
 
 void Race::promote(BuildId build) {
   if (build == leader())
     return;
+  // It was chosen for looking good, so some of its lead is luck.
+  const double luck = 1.5 * noise() / std::sqrt(belief(build).precision);
+  const std::vector<double> &samples = contenders.at(build).samples;
+  const double lead = samples.empty() ? 0 : std::max(cautiousCentreOf(samples) - luck, 0.0);
+  const double level = build == baselineBuild ? 0 : gain(leader()) + lead;
   forgetLeader();
+  contenders.at(build).earlier.mean = level;
   leaders.push_back(build);
 }
 
@@ -162,9 +188,9 @@ bool Race::hasOvertaken(BuildId build) const {
   const std::vector<double> &samples = contenders.at(build).samples;
   if (samples.size() < 2 || contenders.at(build).refusal)
     return false;
-  // With few pairs, one stalled run of the leader must not decide.
-  const double ahead = samples.size() < 5 ? std::ranges::min(samples) : trimmedMean(samples);
-  return ahead > std::max(2.5 * noise() / std::sqrt(samples.size()), worthwhileGain);
+  return cautiousCentreOf(samples) >
+         std::max(3.2 * noise() / std::sqrt(samples.size()) * (1 + 2.0 / samples.size()),
+                  worthwhileGain);
 }
 
 llvm::Error Race::settle(double deadline, double optimism) {
@@ -175,9 +201,13 @@ llvm::Error Race::settle(double deadline, double optimism) {
     for (const auto &[build, contender] : contenders) {
       if (build == leader() || contender.refusal || contender.samples.size() >= maxPairs)
         continue;
-      const auto [mean, precision] = belief(build);
+      auto [mean, precision] = belief(build);
+      // Nor must one stalled run of a contender's own be the end of it.
+      if (contender.samples.size() == 2)
+        mean = std::max(mean, gain(leader()) + std::ranges::max(contender.samples) - deviation);
       // The last factor widens the bound after few pairs, for the heavy tails.
-      const double bound = mean + optimism * deviation / std::sqrt(precision) * (1 + 1 / precision);
+      const double bound =
+          mean + optimism * deviation / std::sqrt(precision) * (1 + 2 / (precision * precision));
       if (bound > highest) {
         highest = bound;
         next = build;

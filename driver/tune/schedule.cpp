@@ -16,7 +16,7 @@ double Schedule::pairSeconds(BuildId build) const {
 }
 
 int Schedule::confirmationPairs(BuildId build) const {
-  const int affordable = static_cast<int>(0.2 * budget / pairSeconds(build));
+  const int affordable = static_cast<int>(0.13 * budget / pairSeconds(build));
   return std::min(pairsToConfirm(contest.race.gain(build), contest.race.noise()),
                   std::max(affordable, minConfirmationPairs + 1));
 }

@@ -73,14 +73,18 @@ llvm::Error search(Contest &contest, Strategy &strategy, const Schedule &schedul
       break;
     CT_CHECK(contest.enter(plans, schedule.endOfSearch()));
     const double spent = arena.now() - roundStart;
-    CT_CHECK(settle(arena.now() + std::max(0.6 * spent, 4 * runSeconds), 0.5));
+    CT_CHECK(settle(arena.now() + std::max(0.6 * spent, 4 * runSeconds), 0.3));
     dropStragglers(contest);
   }
-  // In slices, since a new leader moves the end.
-  for (double slice = 0; arena.now() >= slice && arena.now() < schedule.endOfSearch();) {
-    slice = arena.now() + 20 * race.runSeconds(race.leader());
-    CT_CHECK(settle(slice, 2.5));
-  }
+  // Time that is left goes to the near misses, and then to those who may have had a stalled run.
+  for (const double optimism : {1.5, 2.5, 3.5})
+    for (bool unsettled = true; unsettled && arena.now() < schedule.endOfSearch();) {
+      // In slices, since a new leader moves the end.
+      const double slice = arena.now() + 20 * race.runSeconds(race.leader());
+      const BuildId before = race.leader();
+      CT_CHECK(settle(slice, optimism));
+      unsettled = arena.now() >= slice || race.leader() != before;
+    }
   race.promote(race.favourite());
   return llvm::Error::success();
 }

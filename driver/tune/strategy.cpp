@@ -62,7 +62,9 @@ public:
     Plan both = profiled;
     both.merged = code.canMerge;
     const Choice clone{entries::clone, findEntry(entries::clone)->values.back().str(), hotCode};
-    openings.insert(openings.end(), {both, specialise({clone}, code), merged, profiled});
+    const Choice polly{entries::polly, "on", hotCode};
+    openings.insert(openings.end(), {both, specialise({clone}, code), merged, profiled,
+                                     specialise({clone, polly}, code)});
   }
 
   std::optional<Plan> propose(const Contest &contest, double progress) override {
@@ -85,7 +87,7 @@ private:
       return contest.planOf(ranking[moves.nearFront(ranking.size(), 0.2)]);
     };
     // A runner-up can be a step away from something better than the leader.
-    const Plan &base = moves.chance(0.8) ? contest.planOf(contest.race.leader()) : runnerUp();
+    const Plan &base = moves.chance(0.8) ? contest.planOf(contest.race.favourite()) : runnerUp();
     const std::vector<Recipe> &known = briefing.advice.nearestFirst;
     Plan plan = base;
     if (moves.chance(0.2)) {

@@ -16,10 +16,12 @@ public:
       const BuildId build = contest.race.leader();
       const Plan &plan = contest.planOf(build);
       CT_TRY(result, verifyAndConfirm(plan, build, schedule.confirmationPairs(build)));
-      if (result.refusal)
+      if (result.refusal) {
         contest.race.disqualify(build, *result.refusal);
-      else
+        CT_CHECK(contest.race.settle(arena.now() + (schedule.end() - arena.now()) / 3, 0));
+      } else {
         verdict = {ConfirmedPlan{plan, result.estimate}, result.accepted()};
+      }
     }
     if (verdict.accepted)
       CT_CHECK(verdict.finalist->plan.merged ? confirmFallback(verdict) : timeEachUnit(verdict));

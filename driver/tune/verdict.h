@@ -21,7 +21,7 @@ struct Verdict {
 };
 
 /// Verifies the leader and confirms it on fresh pairs. A leader that turns out wrong gives way to
-/// the one before it. One that is merely not confirmed has no successor, since every further try
+/// the next best. One that is merely not confirmed has no successor, since every further try
 /// would raise the chance of accepting code that is no faster.
 llvm::Expected<Verdict> judge(Contest &contest, const Schedule &schedule, uint64_t seed);
 

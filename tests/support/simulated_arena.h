@@ -19,7 +19,7 @@ public:
       level = std::normal_distribution(0.0, 0.115)(random);
       levelEnds += std::exponential_distribution(1 / 1.5)(random);
     }
-    const double jitter = std::normal_distribution(0.0, 0.026)(random);
+    const double jitter = std::normal_distribution(0.0, 0.028)(random);
     const double stall = std::bernoulli_distribution(0.04)(random)
                              ? std::exponential_distribution(1 / 0.2)(random)
                              : 0;
@@ -64,7 +64,8 @@ public:
 
   llvm::Expected<std::vector<Built>> build(const std::vector<Plan> &batch, double) override {
     std::vector<Built> built;
-    for (const Plan &plan : batch) {
+    for (Plan plan : batch) {
+      std::erase_if(plan.recipes[0], isInert);
       const auto known = std::ranges::find(plans, plan);
       built.emplace_back(plan.size() ? static_cast<BuildId>(known - plans.begin()) : baselineBuild);
       if (plan.size() && known == plans.end())
@@ -85,6 +86,7 @@ public:
     return failsOnOldCpu(plan) ? std::optional(Refusal{Refusal::WrongOutput}) : std::nullopt;
   }
 
+  std::function<bool(const Choice &)> isInert = [](const Choice &) { return false; };
   /// Given the plan and the number of its run.
   std::function<bool(const Plan &, int)> isWrong = [](const Plan &, int) { return false; };
   std::function<bool(const Plan &)> failsCheck = [](const Plan &) { return false; };

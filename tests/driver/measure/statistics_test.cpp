@@ -48,6 +48,6 @@ TEST_CASE("a sure but tiny gain is not accepted") {
 
 TEST_CASE("a larger gain needs fewer pairs") {
   CHECK(pairsToConfirm(0.5, 0.05) == 12);
-  CHECK(pairsToConfirm(0.05, 0.05) == 49);
+  CHECK(pairsToConfirm(0.1, 0.05) == 69);
   CHECK(pairsToConfirm(0, 0.05) == 200);
 }

@@ -106,11 +106,13 @@ TEST_CASE("the confirmed speedup is free of the bias of choosing") {
   CHECK(sum / 100 == doctest::Approx(1.2).epsilon(0.003));
 }
 
-TEST_CASE("clear losers are dropped after one run") {
+TEST_CASE("clear losers are dropped after a run or two") {
   SimulatedArena arena(1, [](const Plan &plan) { return plan.size() ? 0.5 : 1; });
   CHECK_FALSE(tuneNumbered(arena).accepted);
+  int runs = 0;
   for (BuildId build = 1; build <= candidates; ++build)
-    CHECK(arena.runs[build] == 1);
+    runs += arena.runs[build];
+  CHECK(runs < 2.2 * candidates);
   CHECK(arena.now() < budget / 2);
 }
 
@@ -133,18 +135,22 @@ TEST_CASE("a faster candidate with a fault gives way to the next") {
   CHECK(verdict.finalist->plan == numbered(5));
 }
 
-TEST_CASE("refinement combines gains, and reduction keeps little else") {
+TEST_CASE("refinement combines gains, and reduction keeps nothing else") {
   size_t combined = 0, choices = 0;
   for (uint64_t seed = 0; seed < 20; ++seed) {
     SimulatedArena arena(seed, [](const Plan &plan) {
       return (uses(plan, entries::profile) ? 1.3 : 1) * (uses(plan, "polly.stripmine") ? 1.5 : 1);
     });
+    arena.isInert = [](const Choice &choice) {
+      return choice.entry != entries::profile && choice.entry != entries::polly &&
+             choice.entry != "polly.stripmine";
+    };
     const Plan winner = tuneAuto(arena, seed).finalist->plan;
     combined += uses(winner, entries::profile) && uses(winner, "polly.stripmine");
     choices += winner.size();
   }
   CHECK(combined >= 18);
-  CHECK(choices <= 20 * 6); // Three are needed, counting `polly`.
+  CHECK(choices <= 20 * 3); // Counting `polly`.
 }
 
 TEST_CASE("no more candidates run than --evaluations allows") {
