@@ -51,6 +51,8 @@ llvm::Expected<Answer> parseAndRun(const CliCommand &command, const Arguments &w
   const po::options_description options = optionsOf(command);
   Invocation invocation{
       .options = options, .words = words, .directory = std::filesystem::current_path()};
+  if (separator != words.end() && &command != &tuneCommand)
+    throw po::error(std::string("`") + command.name + "` takes no workload");
   if (separator != words.end())
     invocation.workload.assign(separator + 1, words.end());
   po::positional_options_description operands;
@@ -92,7 +94,11 @@ int dispatch(const Arguments &words) {
 
   const CliCommand *command = words.empty() ? nullptr : findCommand(words.front());
   if (!command) {
-    print(helpOn(words.size() > 1 ? findCommand(words[1]) : nullptr));
+    const auto topic = llvm::find_if(
+        words, [](llvm::StringRef word) { return word != "help" && !word.starts_with("-"); });
+    if (topic != words.end() && !findCommand(*topic))
+      return complain(Usage, "there is no command '" + *topic + "' (see `clang-tune help`)");
+    print(helpOn(topic == words.end() ? nullptr : findCommand(*topic)));
     return Success;
   }
   try {

@@ -110,7 +110,8 @@ std::string summary(const TuneResult &result, const Path &directory) {
   if (result.accepted)
     rows.push_back({"whole program", "", figure(*result.estimate)});
   std::string text = formatTable(rows);
-  text += llvm::formatv("\n{0} candidates in {1:f0} s. ", result.evaluations, result.seconds);
+  text += llvm::formatv("\n{0} candidate{1} in {2:f0} s. ", result.evaluations,
+                        result.evaluations == 1 ? "" : "s", result.seconds);
   if (result.accepted)
     text += llvm::formatv("Confirmed on {0} fresh pairs and cached in {1}.\n",
                           result.estimate->pairs, displayName(result.cache, directory));

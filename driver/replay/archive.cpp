@@ -32,14 +32,15 @@ bool isArchive(const Path &file) {
 }
 
 llvm::Error forEachMember(const Path &archive,
-                          llvm::function_ref<void(size_t, llvm::StringRef)> visit) {
+                          llvm::function_ref<void(const ArchiveMember &)> visit) {
   CT_TRY(binary, open(archive));
   llvm::Error error = llvm::Error::success();
   const std::vector<Archive::Child> members = membersOf(*binary.getBinary(), error);
   CT_CHECK(std::move(error));
   for (const auto &[position, member] : llvm::enumerate(members)) {
+    CT_TRY(name, member.getName());
     CT_TRY(content, member.getBuffer());
-    visit(position, content);
+    visit({position, name, content});
   }
   return llvm::Error::success();
 }

@@ -10,8 +10,13 @@ namespace ct {
 
 bool isArchive(const Path &file);
 
+struct ArchiveMember {
+  size_t position;
+  llvm::StringRef name, content;
+};
+
 llvm::Error forEachMember(const Path &archive,
-                          llvm::function_ref<void(size_t position, llvm::StringRef content)> visit);
+                          llvm::function_ref<void(const ArchiveMember &)> visit);
 
 /// Writes a copy in which the members at some positions are other files. An empty path drops the
 /// member. `output` may be `archive`.

@@ -12,6 +12,17 @@ Command commandFor(const Unit &unit, Arguments flags, const Arguments &input, co
   return unit.record.command(flags);
 }
 
+std::string asResponseFile(llvm::ArrayRef<std::string> arguments) {
+  std::string text;
+  for (const std::string &argument : arguments) {
+    text += '"';
+    for (const char c : argument)
+      text += c == '\\' || c == '"' ? std::string{'\\', c} : std::string{c};
+    text += "\"\n";
+  }
+  return text;
+}
+
 } // namespace
 
 Command compileCommand(const Unit &unit, const Path &output) {
@@ -26,8 +37,17 @@ Command bitcodeCommand(const Unit &unit, const Path &bitcode, const Path &output
                     {"-w", "-x", "ir", bitcode}, output);
 }
 
-llvm::Error runToSuccess(const Command &command, const Limits &limits) {
-  CT_TRY(completion, runTool(command, limits));
+llvm::Error runToSuccess(Command command, const Limits &limits) {
+  // Records hold response files expanded, which can be more than the kernel lets a command have.
+  constexpr size_t longestLine = 100'000;
+  std::optional<MemoryFile> responseFile;
+  if (const std::string text = asResponseFile(llvm::ArrayRef(command.arguments).drop_front());
+      text.size() > longestLine) {
+    CT_TRY(file, MemoryFile::create(text));
+    responseFile.emplace(std::move(file));
+    command.arguments = {command.arguments.front(), "@" + responseFile->path().string()};
+  }
+  CT_TRY(completion, runTool(std::move(command), limits));
   return completion.succeeded() ? llvm::Error::success() : fail("{0}", completion.describe());
 }
 

@@ -11,8 +11,8 @@ Command compileCommand(const Unit &unit, const Path &output);
 /// Compiles bitcode under the unit's flags.
 Command bitcodeCommand(const Unit &unit, const Path &bitcode, const Path &output);
 
-/// A tool that did not succeed is an error, which says how it ended.
-llvm::Error runToSuccess(const Command &command, const Limits &limits);
+/// Runs clang or the wrapper. Anything but success is an error, which says how it ended.
+llvm::Error runToSuccess(Command command, const Limits &limits);
 
 /// Compiles with the plugin, unless there is no offer. Returns whether an offer was applied.
 /// `source` is the input as the command names it.

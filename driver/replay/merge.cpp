@@ -76,8 +76,8 @@ llvm::Expected<MergedCode> mergeUnits(const Image &image, const std::map<size_t,
         outside.addFile(objects.at(unit->second));
     };
     if (input.isArchive)
-      CT_CHECK(forEachMember(input.file, [&](size_t position, StringRef content) {
-        addUnlessReplaced(position, [&] { outside.addContent(content); });
+      CT_CHECK(forEachMember(input.file, [&](const ArchiveMember &member) {
+        addUnlessReplaced(member.position, [&] { outside.addContent(member.content); });
       }));
     else if (input.file.extension() != ".so") // What a shared library uses, the image exports.
       addUnlessReplaced(0, [&] { outside.addFile(input.file); });

@@ -28,28 +28,6 @@ Path findLibrary(const Image &image, StringRef name, bool staticOnly) {
   return {};
 }
 
-std::vector<LinkInput> inputsOf(const Image &image) {
-  const Arguments linkFlags = image.call.wordsWith({Role::Link});
-  bool staticOnly =
-      llvm::is_contained(linkFlags, "-static") || llvm::is_contained(linkFlags, "-static-pie");
-  std::vector<LinkInput> inputs;
-  for (const auto &[index, argument] : llvm::enumerate(image.call.arguments))
-    for (const StringRef value : argument.values) {
-      const bool forLinker = argument.role == Role::LinkerFlags;
-      Path file;
-      if (forLinker && (value == "-Bstatic" || value == "-Bdynamic"))
-        staticOnly = value == "-Bstatic";
-      else if (argument.role == Role::Library || (forLinker && value.starts_with("-l")))
-        file = findLibrary(image, value.drop_front(forLinker ? 2 : 0), staticOnly);
-      else if (argument.role == Role::Source || argument.role == Role::Input ||
-               (forLinker && (value.ends_with(".a") || value.ends_with(".o"))))
-        file = resolve(image.record.directory, value.str());
-      if (!file.empty())
-        inputs.push_back({index, value.str(), file, isArchive(file)});
-    }
-  return inputs;
-}
-
 /// Adds each unit once, however many images and archives hold it.
 class UnitList {
 public:
@@ -89,13 +67,26 @@ bool isObjectOfOneSource(const std::optional<Record> &record) {
   return record && record->sources.size() == 1 && record->call().mode == CompilerCall::Compile;
 }
 
+/// The file that an archive's member was made from, where the build renamed the compiler's output;
+/// otherwise the archive.
+Path holderOf(const ArchiveMember &member, const Record &record, const Path &archive) {
+  if (!isFile(record.output))
+    for (const Path &folder :
+         {archive.parent_path(), record.output.parent_path(), record.directory})
+      if (Path file = resolve(folder, member.name.str());
+          llvm::expectedToOptional(fingerprintFile(file)) == fingerprintOf(member.content))
+        return file;
+  return archive;
+}
+
 llvm::Error findUnits(const Image &image, LinkInput &input, const RecordStore &records,
                       UnitList &list) {
   if (input.isArchive)
-    return forEachMember(input.file, [&](size_t position, StringRef content) {
-      if (const auto record = records.find(fingerprintOf(content), input.file);
+    return forEachMember(input.file, [&](const ArchiveMember &member) {
+      if (const auto record = records.find(fingerprintOf(member.content), input.file);
           isObjectOfOneSource(record))
-        input.units[position] = list.add(*record, record->sources.front(), input.file);
+        input.units[member.position] =
+            list.add(*record, record->sources.front(), holderOf(member, *record, input.file));
     });
   for (const RecordedSource &source : image.record.sources)
     if (source.name == input.spelling) {
@@ -111,6 +102,28 @@ llvm::Error findUnits(const Image &image, LinkInput &input, const RecordStore &r
 }
 
 } // namespace
+
+std::vector<LinkInput> inputsOf(const Image &image) {
+  const Arguments linkFlags = image.call.wordsWith({Role::Link});
+  bool staticOnly =
+      llvm::is_contained(linkFlags, "-static") || llvm::is_contained(linkFlags, "-static-pie");
+  std::vector<LinkInput> inputs;
+  for (const auto &[index, argument] : llvm::enumerate(image.call.arguments))
+    for (const StringRef value : argument.values) {
+      const bool forLinker = argument.role == Role::LinkerFlags;
+      Path file;
+      if (forLinker && (value == "-Bstatic" || value == "-Bdynamic"))
+        staticOnly = value == "-Bstatic";
+      else if (argument.role == Role::Library || (forLinker && value.starts_with("-l")))
+        file = findLibrary(image, value.drop_front(forLinker ? 2 : 0), staticOnly);
+      else if (argument.role == Role::Source || argument.role == Role::Input ||
+               (forLinker && (value.ends_with(".a") || value.ends_with(".o"))))
+        file = resolve(image.record.directory, value.str());
+      if (!file.empty())
+        inputs.push_back({index, value.str(), file, isArchive(file)});
+    }
+  return inputs;
+}
 
 std::vector<size_t> Image::units() const {
   std::vector<size_t> all;

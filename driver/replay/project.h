@@ -39,6 +39,9 @@ struct Image {
   std::vector<size_t> units() const;
 };
 
+/// The files that a recorded link reads, without their units.
+std::vector<LinkInput> inputsOf(const Image &image);
+
 /// The part of a recorded build that stands behind some images.
 struct Project {
   std::vector<Unit> units;

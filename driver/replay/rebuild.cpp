@@ -55,6 +55,36 @@ llvm::Error markOutOfDate(const Project &project, const std::set<size_t> &units)
   return llvm::Error::success();
 }
 
+void markOtherBuildsOutOfDate(const Project &project, const std::set<size_t> &units,
+                              const RecordStore &records) {
+  std::set<Path> own, holders;
+  for (const Unit &unit : project.units)
+    own.insert(unit.record.output);
+  for (const Image &image : project.images) {
+    own.insert(image.record.output);
+    for (const LinkInput &input : image.inputs)
+      for (const auto &[position, unit] : input.units)
+        if (units.contains(unit)) {
+          holders.insert(project.units[unit].objects.begin(), project.units[unit].objects.end());
+          holders.insert(input.file);
+        }
+  }
+  for (const Record &record : units.empty() ? std::vector<Record>() : records.under("/")) {
+    if (own.contains(record.output) || !isFile(record.output))
+      continue;
+    const Image other{.record = record, .call = record.call()};
+    const auto isChanged = [&](const LinkInput &input) {
+      const bool isSource = other.call.arguments[input.argument].role == Role::Source;
+      return !isSource ? holders.contains(input.file) : llvm::any_of(units, [&](size_t unit) {
+        return project.units[unit].source == input.file &&
+               project.units[unit].call.flagsDigest() == other.call.flagsDigest();
+      });
+    };
+    if (llvm::any_of(inputsOf(other), isChanged))
+      llvm::consumeError(setModificationTime(record.output, 0));
+  }
+}
+
 BuildTimes buildTimesOf(const Project &project) {
   BuildTimes times;
   for (const Unit &unit : project.units)

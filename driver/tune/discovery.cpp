@@ -26,6 +26,32 @@ bool matches(const std::string &pattern, const Path &source, const Path &directo
   return false;
 }
 
+/// Whether `holder`, which has the code that `record` made, lies in a copy of that record's tree.
+bool isInCopiedTree(const Path &holder, const Record &record, const Path &source) {
+  const Path folder = holder.parent_path();
+  const Path twin = resolve(folder, source.lexically_relative(record.output.parent_path()));
+  return twin != source && isFile(folder / record.output.filename()) &&
+         llvm::expectedToOptional(readFile(twin)) == llvm::expectedToOptional(readFile(source));
+}
+
+/// Records are found by content, so those of a moved or copied build lead to its old place.
+llvm::Error checkPlace(const Project &project) {
+  for (const Image &image : project.images)
+    for (const LinkInput &input : image.inputs)
+      for (const auto &[position, index] : input.units) {
+        const Unit &unit = project.units[index];
+        if (!isFile(unit.source))
+          return fail("{0} was built from {1}, which is gone; clean, build again, then tune",
+                      image.file.string(), unit.source.string());
+        if (isInCopiedTree(image.file, image.record, unit.source) ||
+            (unit.built && isInCopiedTree(input.file, unit.record, unit.source)))
+          return fail("{0} holds code that was copied from the build in {1}; clean, build again "
+                      "here, then tune",
+                      image.file.string(), unit.record.directory.string());
+      }
+  return llvm::Error::success();
+}
+
 } // namespace
 
 llvm::Expected<Project> findProject(const std::vector<LoadedFile> &loaded, const Path &program,
@@ -44,6 +70,7 @@ llvm::Expected<Project> findProject(const std::vector<LoadedFile> &loaded, const
                 "CXX=clang-tune++, then tune",
                 program.empty() ? "nothing that the workload ran was"
                                 : program.string() + " was not");
+  CT_CHECK(checkPlace(project));
   return project;
 }
 

@@ -1,6 +1,7 @@
 #include "driver/tune/store.h"
 
 #include "driver/replay/rebuild.h"
+#include "driver/support/installation.h"
 #include "driver/tune/session.h"
 
 namespace ct {
@@ -9,6 +10,10 @@ namespace {
 Confirmed confirmedBy(const Estimate &estimate) {
   const auto rounded = [](double value) { return std::round(value * 1024) / 1024; };
   return {rounded(estimate.speedup), rounded(estimate.low), rounded(estimate.high), cpuName()};
+}
+
+llvm::Error brokenCache(const std::string &problem) {
+  return fail("{0}; mend or remove that file, or run `clang-tune clean`", problem);
 }
 
 } // namespace
@@ -27,7 +32,7 @@ llvm::Expected<Store> Store::open(const Subject &subject) {
     const Unit &unit = store.unitOf(hot);
     Lookup lookup = lookUp(unit.call, source, unit.record.directory);
     if (lookup.cache && !lookup.problem.empty())
-      return fail("{0}; mend or remove that file, or run `clang-tune clean`", lookup.problem);
+      return brokenCache(lookup.problem);
     if (!lookup.cache)
       lookup.cache = Cache::placeFor(source, sources);
     if (const Path &folder = lookup.cache->directory(); !lookup.cache->isUsable())
@@ -44,9 +49,10 @@ llvm::Expected<Store> Store::open(const Subject &subject) {
 }
 
 llvm::Error Store::readOldLink(const MergeGroup &group) {
-  CT_TRY(
-      tuning,
-      cacheOf(group.members.front()).linkTuning(subject.project.images[group.image].record.output));
+  const Path &image = subject.project.images[group.image].record.output;
+  std::optional<LinkTuning> tuning;
+  if (llvm::Error error = cacheOf(group.members.front()).linkTuning(image).moveInto(tuning))
+    return brokenCache(llvm::toString(std::move(error)));
   if (!tuning)
     return llvm::Error::success();
   old.merged = true;
@@ -131,6 +137,8 @@ llvm::Expected<std::set<size_t>> Store::write(const Verdict &verdict, bool oldWi
       CT_CHECK(cacheOf(group.members.front()).putLink(tuning.image, tuning));
     }
   CT_CHECK(markOutOfDate(subject.project, units));
+  CT_TRY(state, stateDirectory());
+  markOtherBuildsOutOfDate(subject.project, units, RecordStore(state));
   return units;
 }
 

@@ -47,7 +47,8 @@ int afterLink(const CompilerCall &call) {
   if (!workload.empty() && !askedToStop())
     if (const std::optional<Path> folder =
             workloadDirectory(workload, environmentValue("CLANG_TUNE_PROGRAM"), image, directory)) {
-      status = runDriver({"tune", "--apply", "--if-stale", "--program", image}, *folder);
+      status = runDriver({"tune", "--apply", "--if-stale", "--program", image}, *folder,
+                         /*toStderr=*/true);
       if (status != 0 && !askedToStop())
         llvm::errs() << "clang-tune: warning: " << image.filename().string()
                      << " was linked but not tuned\n";

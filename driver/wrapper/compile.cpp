@@ -56,7 +56,16 @@ int runClang(const CompilerCall &call, const Arguments &words, Record &record) {
   return runInForeground(plain);
 }
 
-llvm::Error store(const CompilerCall &call, const Record &record) {
+Path firstOutputOf(const CompilerCall &call) {
+  const Arguments sources = call.valuesOf(Role::Source);
+  return call.outputFor(sources.empty() ? "" : sources.front());
+}
+
+/// A call can succeed and write nothing, as with `--version` or `-Wl,--help`. The file that is
+/// there must then keep its own record.
+llvm::Error store(const CompilerCall &call, const Record &record, int64_t timeBefore) {
+  if (modificationTime(firstOutputOf(call)) == timeBefore)
+    return llvm::Error::success();
   CT_TRY(state, stateDirectory());
   const RecordStore records(state);
   const auto add = [&](std::vector<RecordedSource> sources, const Path &output) {
@@ -80,11 +89,12 @@ int compileAndRecord(const CompilerCall &call, const Arguments &words) {
                 .arguments = call.wordsWithout({}),
                 .cxx = call.cxx,
                 .environment = compilerEnvironment()};
+  const int64_t timeBefore = modificationTime(firstOutputOf(call));
   const double start = monotonicSeconds();
   const int status = runClang(call, words, record);
   record.seconds = monotonicSeconds() - start;
   if (status == 0)
-    llvm::consumeError(store(call, record));
+    llvm::consumeError(store(call, record, timeBefore));
   return status;
 }
 

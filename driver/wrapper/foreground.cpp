@@ -43,10 +43,12 @@ int runInForeground(const Command &command, const std::function<void()> &inChild
   return status;
 }
 
-int runDriver(const Arguments &arguments, const Path &directory) {
+int runDriver(const Arguments &arguments, const Path &directory, bool toStderr) {
   Command command{.arguments = {driverPath()}, .directory = directory};
   command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
-  return runInForeground(command, [] {
+  return runInForeground(command, [toStderr] {
+    if (toStderr)
+      dup2(STDERR_FILENO, STDOUT_FILENO);
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     setpgid(0, 0);
   });

@@ -9,7 +9,7 @@ int runInForeground(const Command &command, const std::function<void()> &inChild
 
 /// Runs the driver in a process group of its own. However we are killed, it gets SIGTERM, and can
 /// still stop the workload and put the user's files back.
-int runDriver(const Arguments &arguments, const Path &directory = {});
+int runDriver(const Arguments &arguments, const Path &directory = {}, bool toStderr = false);
 
 /// Whether a signal has come that asks us to stop.
 bool askedToStop();
