@@ -33,3 +33,14 @@ folder_test(driver/replay ct-driver-replay)
 folder_test(driver/tune ct-driver-tune)
 folder_test(driver/cli ct-driver-cli)
 folder_test(kb ct-kb)
+
+# One test per script in e2e/. They need only the target `product`.
+file(GLOB scripts CONFIGURE_DEPENDS e2e/*.sh)
+foreach(script ${scripts})
+  get_filename_component(name ${script} NAME_WE)
+  add_test(NAME e2e-${name} COMMAND bash ${script})
+  set_tests_properties(e2e-${name} PROPERTIES TIMEOUT 300
+    ENVIRONMENT "TEST_BUILD_DIR=${PROJECT_BINARY_DIR};TEST_CLANG=${CLANG_TUNE_CLANG}")
+endforeach()
+
+add_test(NAME test-bench COMMAND python3 -m unittest WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/bench)

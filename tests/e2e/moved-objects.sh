@@ -1,0 +1,11 @@
+#!/usr/bin/env bash
+. "$(dirname "$0")/support/common.sh"
+
+cat >Makefile <<'MAKE'
+CFLAGS = -O3
+app: main.o hot.o helper.o
+	$(CC) -o $@ $^
+%.o: %.c
+	$(CC) $(CFLAGS) -c $< -o $@.tmp && mv $@.tmp $@
+MAKE
+tunes_through_make

@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+. "$(dirname "$0")/support/common.sh"
+
+build() {
+  clang-tune -O3 main.c hot.c helper.c -o app
+  clang-tune -O3 -fPIC main.c hot.c helper.c -o pic
+}
+build
+tune_wins -- ./app
+build
+takes "$TUNED" ./app
+takes "$PLAIN" ./pic
+tune_wins -- ./pic
+build
+takes "$TUNED" ./app
+takes "$TUNED" ./pic

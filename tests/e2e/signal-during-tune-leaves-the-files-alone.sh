@@ -1,0 +1,23 @@
+#!/usr/bin/env bash
+. "$(dirname "$0")/support/common.sh"
+
+make
+before=$(snapshot)
+# Job control, so that a background job does not ignore SIGINT.
+set -m
+for signal in INT KILL; do
+  # The first candidate's check waits, and so the signal comes while an unverified build is in use.
+  clang-tune tune --check "./app | grep -x 'time: $PLAIN' || { mkfifo '$tmp/$signal'; sleep 1000; }" \
+    -- ./app &
+  eventually test -e "$tmp/$signal"
+  kill "-$signal" $!
+  status=0
+  wait $! || status=$?
+  equal "$status" $((128 + $(kill -l "$signal")))
+  cd "$tmp"
+  eventually nothing_runs_in "$tmp/project"
+  cd project
+  equal "$(snapshot)" "$before"
+  equal "$(ls "$TMPDIR")" ''
+done
+tune_wins -- ./app

@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.25)
+project(app LANGUAGES C)
+set(CMAKE_C_FLAGS -O3)
+add_library(work STATIC hot.c helper.c)
+add_executable(app main.c)
+target_link_libraries(app PRIVATE work)

@@ -1,0 +1,19 @@
+#!/usr/bin/env bash
+. "$(dirname "$0")/support/common.sh"
+
+mkdir corpus
+for name in first second; do
+  printf '#include "../%s.c"\n' hot helper >"corpus/$name.c"
+  cat >>"corpus/$name.c" <<'C'
+#include <stdio.h>
+int main(void) { printf("%u\n", work(0).result); }
+C
+done
+exits 0 clang-tune train corpus -o base.json --budget 10s
+exits 0 clang-tune kb --json base.json
+answer "[p['name'] for p in programs if 'sequences' in p] == ['first', 'second']"
+
+cp base.json "$tmp/trained"
+exits 0 clang-tune train corpus -o base.json
+cmp base.json "$tmp/trained"
+exits 1 clang-tune kb hot.c

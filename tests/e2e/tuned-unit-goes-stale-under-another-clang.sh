@@ -1,0 +1,7 @@
+#!/usr/bin/env bash
+. "$(dirname "$0")/support/common.sh"
+
+build_tuned
+edit .clang-tune/units/hot.c.json 's/"compiler": "[^"]*"/"compiler": "another"/'
+same_as_clang -O3 -c hot.c
+state_is hot.c stale 'another build of clang'

@@ -1,0 +1,7 @@
+#!/usr/bin/env bash
+. "$(dirname "$0")/support/common.sh"
+
+build_tuned
+like_clang -O3 -MD -MT -E -MF dep.c -Xlinker -S -c hot.c
+links_to "$TUNED" hot.o
+cmp dep.c "$theirs/dep.c"
