@@ -22,7 +22,7 @@ std::string siteName(const Entry &entry, const FunctionProfile &function) {
 Moves::Moves(const HotCode &code, uint64_t seed) : random(seed) {
   for (const auto &[index, unit] : llvm::enumerate(code.units))
     for (const FunctionProfile &function : unit.profile.functions)
-      if (function.cost >= 0.005 * code.totalCost || sites.empty()) {
+      if (function.cost >= 0.005 * code.totalCost || &function == &unit.profile.functions.front()) {
         sites.push_back({index, &function});
         siteWeights.push_back(function.cost);
       }
@@ -103,17 +103,21 @@ void Moves::change(Plan &plan) {
   const std::optional<std::string> value =
       pickValue(entry, present == recipe.end() || redraw ? nullptr : &*present);
   choice.value = value.value_or("");
-  const auto apply = [&](Recipe &target) {
+  // One function's gain may be too small to see, where the same gain in all of them is not.
+  // Merged units are one compile, and so always share their options.
+  const bool everywhere = entry.scope == Scope::Unit
+                              ? plan.merged || chance(0.3)
+                              : entry.scope == Scope::Function && !redraw && chance(0.3);
+  for (const Site &target : sites) {
+    if (target.function != site.function &&
+        !(everywhere && (entry.scope == Scope::Unit || suits(entry, *target.function))))
+      continue;
+    choice.function = siteName(entry, *target.function);
     if (value)
-      choose(target, choice);
+      choose(plan.recipes[target.unit], choice);
     else
-      std::erase_if(target, sameSite);
-  };
-  // Merged units are one compile, and so share their options.
-  if (plan.merged && entry.scope == Scope::Unit)
-    llvm::for_each(plan.recipes, apply);
-  else
-    apply(recipe);
+      std::erase_if(plan.recipes[target.unit], sameSite);
+  }
   if (redraw)
     drawDependents(recipe, entry, *site.function);
 }

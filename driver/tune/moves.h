@@ -12,7 +12,7 @@ class Moves {
 public:
   Moves(const HotCode &code, uint64_t seed);
 
-  /// Sets, shifts or removes one choice.
+  /// Sets, shifts or removes one choice, at one site or at all that it suits.
   void change(Plan &plan);
   /// Takes some of the other plan's choices.
   void cross(Plan &plan, const Plan &other);

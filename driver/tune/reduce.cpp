@@ -7,12 +7,18 @@
 namespace ct {
 namespace {
 
-/// A choice wherever the plan makes it: an option that many units have counts once.
+/// The same value of the same entry counts once, at however many sites the plan chooses it.
+bool isAmong(const Choice &choice, const std::vector<Choice> &choices) {
+  return llvm::any_of(choices, [&](const Choice &other) {
+    return other.entry == choice.entry && other.value == choice.value;
+  });
+}
+
 std::vector<Choice> distinctChoices(const Plan &plan) {
   std::vector<Choice> choices;
   for (const Recipe &recipe : plan.recipes)
     for (const Choice &choice : recipe)
-      if (!llvm::is_contained(choices, choice))
+      if (!isAmong(choice, choices))
         choices.push_back(choice);
   // The entries that are least likely to pay go first, in case time runs out.
   std::ranges::stable_sort(choices, {},
@@ -22,8 +28,7 @@ std::vector<Choice> distinctChoices(const Plan &plan) {
 
 Plan without(Plan plan, const std::vector<Choice> &choices) {
   for (Recipe &recipe : plan.recipes)
-    std::erase_if(recipe,
-                  [&](const Choice &choice) { return llvm::is_contained(choices, choice); });
+    std::erase_if(recipe, [&](const Choice &choice) { return isAmong(choice, choices); });
   return normalised(std::move(plan));
 }
 

@@ -63,8 +63,8 @@ public:
     both.merged = code.canMerge;
     const Choice clone{entries::clone, findEntry(entries::clone)->values.back().str(), hotCode};
     const Choice polly{entries::polly, "on", hotCode};
-    openings.insert(openings.end(), {both, specialise({clone}, code), merged, profiled,
-                                     specialise({clone, polly}, code)});
+    openings.insert(openings.end(), {both, specialise({clone, polly}, code),
+                                     specialise({clone}, code), merged, profiled});
   }
 
   std::optional<Plan> propose(const Contest &contest, double progress) override {

@@ -30,6 +30,9 @@ constexpr double reserve = 1.0 / 16;
 /// optimises everything but the hottest code for size.
 constexpr uint32_t hotCutoff = 990000;
 constexpr uint64_t largeWorkingSet = 12500;
+/// Smoothing halves the estimated count of a loop that is entered once. Without slack, the very
+/// block that sets the hot threshold would fall below it.
+constexpr uint64_t hotSlack = 4;
 
 llvm::Expected<Flows> flowsOf(llvm::Module &module, const Counts &counts) {
   Flows flows;
@@ -123,7 +126,7 @@ void setSummary(llvm::Module &module, const Flows &flows, double magnification) 
 
   llvm::SummaryEntryVector entries;
   for (const llvm::ProfileSummaryEntry &entry : measured->getDetailedSummary())
-    entries.emplace_back(entry.Cutoff, entry.Cutoff > hotCutoff ? 0 : entry.MinCount,
+    entries.emplace_back(entry.Cutoff, entry.Cutoff > hotCutoff ? 0 : entry.MinCount / hotSlack,
                          std::min(entry.NumCounts, largeWorkingSet));
   llvm::ProfileSummary summary(llvm::ProfileSummary::PSK_Instr, entries, measured->getTotalCount(),
                                measured->getMaxCount(), measured->getMaxInternalCount(),

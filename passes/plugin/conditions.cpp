@@ -5,6 +5,7 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/MDBuilder.h>
+#include <llvm/IR/ProfDataUtils.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 namespace ct {
@@ -28,6 +29,13 @@ void turnIntoBranch(SelectInst &select) {
   select.eraseFromParent();
 }
 
+/// A profile that shows one way nine times in ten shows a branch that the CPU will predict.
+bool isOneSided(const Instruction &decision) {
+  uint64_t taken = 0, untaken = 0;
+  return extractBranchWeights(decision, taken, untaken) &&
+         std::max(taken, untaken) > 9 * std::min(taken, untaken);
+}
+
 } // namespace
 
 void preferSelects(Function &function) {
@@ -37,8 +45,10 @@ void preferSelects(Function &function) {
   for (Instruction &instruction : instructions(function)) {
     auto *branch = dyn_cast<BranchInst>(&instruction);
     Loop *loop = loops.getLoopFor(instruction.getParent());
-    if (isa<SelectInst>(instruction) ||
-        (branch && branch->isConditional() && !(loop && loop->isLoopExiting(branch->getParent()))))
+    bool decides =
+        isa<SelectInst>(instruction) ||
+        (branch && branch->isConditional() && !(loop && loop->isLoopExiting(branch->getParent())));
+    if (decides && !isOneSided(instruction))
       instruction.setMetadata(LLVMContext::MD_unpredictable, unpredictable);
   }
 }

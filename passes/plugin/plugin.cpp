@@ -2,8 +2,8 @@
 // which recipe applies. So a stage is added at each extension point, and does nothing without one.
 
 #include "passes/ir/digest.h"
+#include "passes/plugin/application.h"
 #include "passes/plugin/loop_hints.h"
-#include "passes/plugin/tuning.h"
 #include "passes/recipe/request.h"
 
 #include <llvm/IR/Module.h>
@@ -44,10 +44,10 @@ Error appendReply(StringRef path, const Reply &reply) {
 struct Plugin {
   PassBuilder &builder;
   std::string requestPath;
-  std::optional<Tuning> tuning;
+  std::optional<Application> application;
 
   /// A fat LTO object goes through the later stages twice; the recipe belongs to the first time.
-  bool active() const { return tuning && !tuning->finished(); }
+  bool active() const { return application && !application->finished(); }
 
   Error begin(Module &module, ModuleAnalysisManager &analyses, OptimizationLevel level) {
     Expected<Request> request = readRequest(requestPath);
@@ -62,16 +62,16 @@ struct Plugin {
     if (!matched || offer->recipe.empty() || level == OptimizationLevel::O0)
       return Error::success();
 
-    tuning.emplace(std::move(*offer), request->pretendOldCpu,
-                   PassRunner(builder, level, module, analyses));
-    return tuning->start(module);
+    application.emplace(std::move(*offer), request->pretendOldCpu,
+                        PassRunner(builder, level, module, analyses));
+    return application->start(module);
   }
 
   void refuseOn(Error error, LLVMContext &context) {
     if (!error)
       return;
     context.emitError("clang-tune refuses the recipe: " + toString(std::move(error)));
-    tuning.reset();
+    application.reset();
   }
 };
 
@@ -89,17 +89,17 @@ struct Stage : PassInfoMixin<Stage<Unit>> {
 Stage<Module> firstStage(const std::shared_ptr<Plugin> &plugin, OptimizationLevel level) {
   return {{}, [=](Module &module, ModuleAnalysisManager &analyses) {
             plugin->refuseOn(plugin->begin(module, analyses, level), module.getContext());
-            return plugin->tuning ? PreservedAnalyses::none() : PreservedAnalyses::all();
+            return plugin->application ? PreservedAnalyses::none() : PreservedAnalyses::all();
           }};
 }
 
 /// The stages drop the analyses of the functions that they change. Dropping those of the others
 /// could change their code.
 template <typename Unit>
-Stage<Unit> stage(const std::shared_ptr<Plugin> &plugin, Error (Tuning::*step)(Unit &)) {
+Stage<Unit> stage(const std::shared_ptr<Plugin> &plugin, Error (Application::*step)(Unit &)) {
   return {{}, [=](Unit &unit, AnalysisManager<Unit> &) {
             if (plugin->active())
-              plugin->refuseOn((*plugin->tuning.*step)(unit), unit.getContext());
+              plugin->refuseOn((*plugin->application.*step)(unit), unit.getContext());
             return PreservedAnalyses::all();
           }};
 }
@@ -115,27 +115,28 @@ void registerStages(PassBuilder &builder) {
   });
   builder.registerPipelineEarlySimplificationEPCallback(
       [=](ModulePassManager &passes, OptimizationLevel, ThinOrFullLTOPhase) {
-        passes.addPass(stage(plugin, &Tuning::beforeInlining));
+        passes.addPass(stage(plugin, &Application::beforeInlining));
       });
-  builder.registerOptimizerEarlyEPCallback([=](ModulePassManager &passes, OptimizationLevel,
-                                               ThinOrFullLTOPhase phase) {
-    passes.addPass(stage(plugin, &Tuning::afterInlining));
-    // This pipeline stops short of the vectoriser, and the linker does not load us.
-    if (phase == ThinOrFullLTOPhase::ThinLTOPreLink)
-      passes.addPass(createModuleToFunctionPassAdaptor(stage(plugin, &Tuning::beforeVectorizer)));
-  });
+  builder.registerOptimizerEarlyEPCallback(
+      [=](ModulePassManager &passes, OptimizationLevel, ThinOrFullLTOPhase phase) {
+        passes.addPass(stage(plugin, &Application::afterInlining));
+        // This pipeline stops short of the vectoriser, and the linker does not load us.
+        if (phase == ThinOrFullLTOPhase::ThinLTOPreLink)
+          passes.addPass(
+              createModuleToFunctionPassAdaptor(stage(plugin, &Application::beforeVectorizer)));
+      });
   builder.registerVectorizerStartEPCallback([=](FunctionPassManager &passes, OptimizationLevel) {
-    passes.addPass(stage(plugin, &Tuning::beforeVectorizer));
+    passes.addPass(stage(plugin, &Application::beforeVectorizer));
   });
   builder.registerOptimizerLastEPCallback(
       [=](ModulePassManager &passes, OptimizationLevel, ThinOrFullLTOPhase) {
-        passes.addPass(stage(plugin, &Tuning::finish));
+        passes.addPass(stage(plugin, &Application::finish));
       });
 
   PassInstrumentationCallbacks &callbacks = *builder.getPassInstrumentationCallbacks();
   keepHintedSumsInOrder(callbacks);
   callbacks.registerShouldRunOptionalPassCallback([=](StringRef pass, const Any &) {
-    return !plugin->active() || plugin->tuning->allows(pass);
+    return !plugin->active() || plugin->application->allows(pass);
   });
 }
 

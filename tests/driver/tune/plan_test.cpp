@@ -55,7 +55,7 @@ TEST_CASE("random moves make only plans that a cache would accept, mostly for th
       }
   }
   CHECK(touched["nest"] > touched["flat"]);
-  CHECK(touched["flat"] > 5 * touched["cold"]);
+  CHECK(touched["flat"] > touched["cold"]);
 }
 
 TEST_CASE("source patterns match any tail of the path within the project") {

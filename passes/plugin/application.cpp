@@ -1,4 +1,4 @@
-#include "passes/plugin/tuning.h"
+#include "passes/plugin/application.h"
 
 #include "passes/ir/annotate.h"
 #include "passes/ir/sites.h"
@@ -89,10 +89,10 @@ Error peel(Function &function, const Recipe &recipe, PassRunner &runner) {
 
 } // namespace
 
-Tuning::Tuning(Offer offer, bool pretendOldCpu, PassRunner runner)
+Application::Application(Offer offer, bool pretendOldCpu, PassRunner runner)
     : offer(std::move(offer)), pretendOldCpu(pretendOldCpu), runner(runner) {}
 
-Error Tuning::start(Module &module) {
+Error Application::start(Module &module) {
   ScopedOptions options;
   if (Error error = options.set(settingsOf(offer.recipe, Effect::UnitOption)))
     return error;
@@ -118,7 +118,7 @@ Error Tuning::start(Module &module) {
   return replacesPipeline() ? runReplacement(module) : Error::success();
 }
 
-Error Tuning::beforeInlining(Module &module) {
+Error Application::beforeInlining(Module &module) {
   for (Function *function : definitions(module))
     if (Error error =
             runPassesAt(places::early, *function, choicesAt(offer.recipe, siteName(*function))))
@@ -126,7 +126,7 @@ Error Tuning::beforeInlining(Module &module) {
   return Error::success();
 }
 
-Error Tuning::afterInlining(Module &module) {
+Error Application::afterInlining(Module &module) {
   Cloner cloner(pretendOldCpu);
   for (Function *function : definitions(module)) {
     framesAfterInlining[function->getName()] = frameBytes(*function);
@@ -153,7 +153,7 @@ Error Tuning::afterInlining(Module &module) {
   return Error::success();
 }
 
-Error Tuning::beforeVectorizer(Function &function) {
+Error Application::beforeVectorizer(Function &function) {
   Recipe choices = hostChoices.lookup(function.getName());
   if (workloadRan(function))
     if (Error error = rewriteLoops(function, choices, runner))
@@ -164,7 +164,7 @@ Error Tuning::beforeVectorizer(Function &function) {
   return runPassesAt(places::beforeVectorizer, function, choices);
 }
 
-Error Tuning::finish(Module &module) {
+Error Application::finish(Module &module) {
   for (Function *function : definitions(module)) {
     Recipe choices = hostChoices.lookup(function->getName());
     if (Error error = runPassesAt(places::last, *function, choices))
@@ -180,17 +180,17 @@ Error Tuning::finish(Module &module) {
   return check(module);
 }
 
-bool Tuning::allows(StringRef pass) const {
+bool Application::allows(StringRef pass) const {
   // These two only hold other passes, among them the one that coroutines cannot do without.
   return !replacesPipeline() || runner.busy() || pass == "ModuleInlinerWrapperPass" ||
          pass == "DevirtSCCRepeatedPass";
 }
 
-bool Tuning::replacesPipeline() const {
+bool Application::replacesPipeline() const {
   return uses(offer.recipe, entries::pipeline);
 }
 
-Error Tuning::runReplacement(Module &module) {
+Error Application::runReplacement(Module &module) {
   for (const Choice &choice : offer.recipe) {
     const Entry &entry = entryOf(choice);
     if (entry.kind != Entry::Pass)
@@ -209,14 +209,14 @@ Error Tuning::runReplacement(Module &module) {
   return Error::success();
 }
 
-Error Tuning::runPass(const Choice &choice, Function &function) {
+Error Application::runPass(const Choice &choice, Function &function) {
   const Effect &effect = entryOf(choice).effect;
   if (effect.means == Effect::OutsidePass && !workloadRan(function))
     return Error::success();
   return runner.run(effect.passes, function, settingsOf(choice));
 }
 
-Error Tuning::runPassesAt(StringRef place, Function &function, const Recipe &choices) {
+Error Application::runPassesAt(StringRef place, Function &function, const Recipe &choices) {
   if (replacesPipeline())
     return Error::success();
   for (const Choice &choice : offer.recipe) {
@@ -230,7 +230,7 @@ Error Tuning::runPassesAt(StringRef place, Function &function, const Recipe &cho
   return Error::success();
 }
 
-Error Tuning::applyLoopChoices(Function &function, const Recipe &choices) {
+Error Application::applyLoopChoices(Function &function, const Recipe &choices) {
   if (Error error = peel(function, offer.recipe, runner))
     return error;
 
@@ -252,7 +252,7 @@ Error Tuning::applyLoopChoices(Function &function, const Recipe &choices) {
   return Error::success();
 }
 
-Error Tuning::check(Module &module) const {
+Error Application::check(Module &module) const {
   std::string problems;
   raw_string_ostream stream(problems);
   if (verifyModule(module, &stream))

@@ -8,9 +8,9 @@ namespace ct {
 
 /// The application of one recipe to one unit. Its stages are called in this order, from clang's
 /// extension points. An error means that the recipe is refused.
-class Tuning {
+class Application {
 public:
-  Tuning(Offer offer, bool pretendOldCpu, PassRunner runner);
+  Application(Offer offer, bool pretendOldCpu, PassRunner runner);
 
   /// On the front end's code: options, the profile, marks, inlining; a replacement pipeline.
   llvm::Error start(llvm::Module &module);
