@@ -33,8 +33,11 @@ llvm::Expected<std::vector<T>> readItems(const Path &file) {
 }
 
 llvm::Error writeItems(const Path &file, const llvm::json::Array &items) {
+  // A cache can come from someone else's repository, and must not aim our writes at other files.
+  std::error_code error;
+  if (std::filesystem::is_symlink(file.parent_path(), error))
+    return fail("{0} is a symbolic link; remove it", file.parent_path().string());
   if (items.empty()) {
-    std::error_code error;
     std::filesystem::remove(file, error);
     return error ? fail("cannot remove {0}: {1}", file.string(), error.message())
                  : llvm::Error::success();

@@ -61,7 +61,7 @@ double Race::gain(BuildId build) const {
 }
 
 std::optional<Refusal> Race::refusal(BuildId build) const {
-  return contenders.contains(build) ? contenders.at(build).refusal : std::nullopt;
+  return has(build) ? contenders.at(build).refusal : std::nullopt;
 }
 
 std::vector<BuildId> Race::ranking() const {

@@ -42,6 +42,7 @@ public:
   double noise() const;
   /// Wall time of a run, with what we do around it.
   double runSeconds(BuildId build) const { return contenders.at(build).runSeconds; }
+  bool has(BuildId build) const { return contenders.contains(build); }
   size_t size() const { return contenders.size() - 1; }
 
 private:

@@ -58,8 +58,8 @@ llvm::Error Builder::compile(const Part &part, const Plan &plan, double deadline
   const double allowed = (pretendOldCpu ? 3 : 1) * (4 * plainSeconds(part) + 3);
   const Limits limits{.seconds = std::min(allowed, deadline - start)};
   llvm::Expected<bool> applied =
-      group ? compileWithOffers(bitcodeCommand(unit, group->bitcode, product.file),
-                                group->bitcode, request, limits)
+      group ? compileWithOffers(bitcodeCommand(unit, group->bitcode, product.file), group->bitcode,
+                                request, limits)
             : compileWithOffers(compileCommand(unit, product.file), unit.argument.values.front(),
                                 request, limits);
   product.seconds = monotonicSeconds() - start;

@@ -10,22 +10,25 @@ Contest::Contest(Arena &arena, const std::vector<Measurement> &calibration, size
   plans[baselineBuild] = Plan(units);
 }
 
-llvm::Error Contest::enter(std::vector<Plan> entrants, double deadline) {
+llvm::Error Contest::build(std::vector<Plan> entrants, double deadline) {
   std::erase_if(entrants, [&](const Plan &plan) { return hasTried(plan); });
   CT_TRY(results, arena.build(entrants, deadline));
   for (const auto &[plan, result] : llvm::zip(entrants, results)) {
     const BuildId *build = std::get_if<BuildId>(&result);
     // A build that the deadline cut short says nothing about its plan.
-    if (arena.now() > deadline && !(build && plans.contains(*build)))
-      continue;
-    tried[plan] = result;
-    if (!build)
-      continue;
-    if (const auto [known, isNew] = plans.try_emplace(*build, plan);
-        plan.size() < known->second.size())
-      known->second = plan;
-    CT_CHECK(race.enter(*build));
+    if (build || arena.now() <= deadline)
+      tried[plan] = result;
+    if (build && (!plans.contains(*build) || plan.size() < plans.at(*build).size()))
+      plans[*build] = plan;
   }
+  return llvm::Error::success();
+}
+
+llvm::Error Contest::enter(const std::vector<Plan> &entrants, double deadline) {
+  CT_CHECK(build(entrants, deadline));
+  for (const Plan &plan : entrants)
+    if (const std::optional<BuildId> build = buildOf(plan); build && arena.now() <= deadline)
+      CT_CHECK(race.enter(*build));
   return llvm::Error::success();
 }
 

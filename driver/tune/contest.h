@@ -10,11 +10,13 @@ class Contest {
 public:
   Contest(Arena &arena, const std::vector<Measurement> &calibration, size_t units);
 
-  /// Builds the new plans and gives each new build its first pair, as far as the deadline allows.
-  llvm::Error enter(std::vector<Plan> plans, double deadline);
+  /// Builds the plans that are new.
+  llvm::Error build(std::vector<Plan> entrants, double deadline);
+  /// Also gives each new build its first pair, as far as the deadline allows.
+  llvm::Error enter(const std::vector<Plan> &entrants, double deadline);
 
   bool hasTried(const Plan &plan) const { return tried.contains(plan); }
-  /// Nothing if the plan did not build or has not run.
+  /// Nothing if the plan did not build or was not tried.
   std::optional<BuildId> buildOf(const Plan &plan) const;
   std::optional<Refusal> refusalOf(const Plan &plan) const;
   /// The smallest plan that gave this build.

@@ -46,6 +46,8 @@ llvm::Error Memory::remember(const Contest &contest) {
   std::vector<History::Trial> trials;
   for (const auto &[plan, result] : contest.results()) {
     const std::optional<Refusal> refusal = contest.refusalOf(plan);
+    if (!refusal && !contest.race.has(*contest.buildOf(plan)))
+      continue;
     const double speedup = refusal ? 0 : std::exp(contest.race.gain(*contest.buildOf(plan)));
     if (const auto [known, isNew] = saved.try_emplace(plan, speedup);
         isNew || std::abs(known->second - speedup) > 0.005) {

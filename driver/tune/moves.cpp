@@ -122,6 +122,13 @@ void Moves::change(Plan &plan) {
     drawDependents(recipe, entry, *site.function);
 }
 
+void Moves::thin(Plan &plan) {
+  for (Recipe &recipe : plan.recipes)
+    std::erase_if(recipe, [&](const Choice &choice) {
+      return chance(0.6 - 0.055 * findEntry(choice.entry)->weight);
+    });
+}
+
 void Moves::cross(Plan &plan, const Plan &other) {
   plan.merged |= other.merged;
   // A function's choices tend to work together, so they come over as a whole half the time.

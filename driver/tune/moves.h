@@ -14,6 +14,8 @@ public:
 
   /// Sets, shifts or removes one choice, at one site or at all that it suits.
   void change(Plan &plan);
+  /// Drops some choices, since idle and harmful ones ride along with good ones.
+  void thin(Plan &plan);
   /// Takes some of the other plan's choices.
   void cross(Plan &plan, const Plan &other);
   /// Gives one function a knowledge base's recipe in place of its own choices.

@@ -8,7 +8,7 @@ namespace ct {
 namespace {
 
 /// The same value of the same entry counts once, at however many sites the plan chooses it.
-bool isAmong(const Choice &choice, const std::vector<Choice> &choices) {
+bool isAmong(const Choice &choice, llvm::ArrayRef<Choice> choices) {
   return llvm::any_of(choices, [&](const Choice &other) {
     return other.entry == choice.entry && other.value == choice.value;
   });
@@ -26,72 +26,67 @@ std::vector<Choice> distinctChoices(const Plan &plan) {
   return choices;
 }
 
-Plan without(Plan plan, const std::vector<Choice> &choices) {
+Plan without(Plan plan, llvm::ArrayRef<Choice> choices) {
   for (Recipe &recipe : plan.recipes)
     std::erase_if(recipe, [&](const Choice &choice) { return isAmong(choice, choices); });
   return normalised(std::move(plan));
 }
 
-/// Whether the plan's build is no slower than the leader on that many pairs, within `tolerance`.
-llvm::Expected<bool> keepsUp(Contest &contest, const Plan &plan, size_t pairs, double tolerance,
-                             double deadline) {
+/// Whether a build is as fast as the leader. Every step is held against the leader and not against
+/// the step before, so that small losses cannot add up.
+llvm::Expected<bool> keepsUp(Contest &contest, BuildId build, double deadline) {
+  constexpr double tolerance = 0.004, wantedError = 0.007;
   Race &race = contest.race;
-  const std::optional<BuildId> build = contest.buildOf(plan);
-  if (!build || *build == baselineBuild || *build == race.leader())
-    return build == race.leader();
-  const auto loss = [&] { return race.gain(race.leader()) - race.gain(*build); };
+  const auto pairs =
+      static_cast<size_t>(std::clamp(std::pow(race.noise() / wantedError, 2), 3.0, 30.0));
   for (size_t done = 1; done <= pairs; ++done) {
     if (contest.arena.now() > deadline)
       return false;
-    CT_CHECK(race.sample(*build, done));
-    if (race.refusal(*build) || loss() > tolerance + 2 * race.noise() / std::sqrt(done))
+    CT_CHECK(race.sample(build, done));
+    const double doubt = done < pairs ? 2 * race.noise() / std::sqrt(done) : 0;
+    if (race.refusal(build) || race.gain(race.leader()) - race.gain(build) > tolerance + doubt)
       return false;
   }
-  return loss() <= tolerance;
+  return true;
+}
+
+/// Drops choices from the front of the list, and skips one that is needed. The plans of a round
+/// drop one, two and more of them, as most are not needed. Returns the plan that is left.
+llvm::Expected<Plan> dropChoices(Contest &contest, Plan plan, bool onlyInert, double deadline,
+                                 size_t evaluations) {
+  Arena &arena = contest.arena;
+  const std::vector<Choice> choices = distinctChoices(plan);
+  for (llvm::ArrayRef<Choice> left = choices; !left.empty();) {
+    const size_t width = std::min({arena.width(), left.size(), evaluations - contest.race.size()});
+    if (width == 0 || arena.now() + arena.buildSeconds(plan) > deadline)
+      break;
+    std::vector<Plan> plans;
+    for (size_t count = 1; count <= width; ++count)
+      plans.push_back(without(plan, left.take_front(count)));
+    CT_CHECK(contest.build(plans, deadline));
+    for (const Plan &smaller : plans) {
+      left = left.drop_front();
+      const std::optional<BuildId> build = contest.buildOf(smaller);
+      bool asGood = build == contest.buildOf(plan) || build == contest.race.leader();
+      if (!asGood && !onlyInert && build && *build != baselineBuild)
+        CT_CHECK(keepsUp(contest, *build, deadline).moveInto(asGood));
+      if (!asGood)
+        break;
+      plan = smaller;
+    }
+  }
+  return plan;
 }
 
 } // namespace
 
 llvm::Error reduce(Contest &contest, double deadline, size_t evaluations) {
-  Arena &arena = contest.arena;
-  const BuildId leader = contest.race.leader();
-  const Plan winner = contest.planOf(leader);
-  const double lastStep = arena.buildSeconds(winner) + 20 * contest.race.runSeconds(leader);
-  const std::vector<Choice> choices = distinctChoices(winner);
-  const auto hasRoom = [&](size_t plans) {
-    return arena.now() + arena.buildSeconds(winner) < deadline &&
-           contest.race.size() + plans <= evaluations;
-  };
-
-  std::vector<Choice> inert, idle;
-  for (size_t first = 0; winner.size() > 1 && first < choices.size(); first += arena.width()) {
-    const auto round = llvm::ArrayRef(choices).drop_front(first).take_front(arena.width());
-    if (!hasRoom(round.size() + 1) || arena.now() + lastStep > deadline)
-      break;
-    std::vector<Plan> plans;
-    for (const Choice &choice : round)
-      plans.push_back(without(winner, {choice}));
-    CT_CHECK(contest.enter(plans, deadline));
-    for (const auto &[choice, plan] : llvm::zip(round, plans)) {
-      CT_TRY(unneeded, keepsUp(contest, plan, 3, 0.005, deadline - lastStep));
-      if (contest.buildOf(plan) == leader)
-        inert.push_back(choice);
-      if (unneeded)
-        idle.push_back(choice);
-    }
-  }
-  // Choices that are idle one at a time need not be so together.
-  for (const std::vector<Choice> &dropped : {idle, inert}) {
-    const Plan smaller = without(winner, dropped);
-    if (dropped.empty() || !(contest.hasTried(smaller) || hasRoom(1)))
-      continue;
-    CT_CHECK(contest.enter({smaller}, deadline));
-    CT_TRY(asFast, keepsUp(contest, smaller, 10, 0.002, deadline));
-    if (asFast) {
-      contest.race.promote(*contest.buildOf(smaller));
-      break;
-    }
-  }
+  Plan plan = contest.planOf(contest.race.leader());
+  // Choices that change no code go first, since they cost no runs.
+  for (const bool onlyInert : {true, false})
+    if (plan.size() > 1)
+      CT_CHECK(dropChoices(contest, plan, onlyInert, deadline, evaluations).moveInto(plan));
+  contest.race.promote(*contest.buildOf(plan));
   return llvm::Error::success();
 }
 

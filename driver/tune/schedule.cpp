@@ -49,10 +49,10 @@ double Schedule::endOfReduction() const {
 
 double Schedule::endOfSearch() const {
   const Plan &plan = contest.planOf(contest.race.leader());
-  const double perChoice = contest.arena.buildSeconds(plan) / contest.arena.width() +
-                           8 * contest.race.runSeconds(contest.race.leader());
+  const double perChoice =
+      contest.arena.buildSeconds(plan) + 10 * contest.race.runSeconds(contest.race.leader());
   return endOfReduction() -
-         (plan.size() < 2 ? 0 : std::min(0.08 * budget, plan.size() * perChoice));
+         (plan.size() < 2 ? 0 : std::min(0.12 * budget, plan.size() * perChoice));
 }
 
 } // namespace ct

@@ -112,6 +112,22 @@ LinkTuning Store::linkTuningFor(const MergeGroup &group, const ConfirmedPlan &wi
   return tuning;
 }
 
+/// A link tuning goes when a member's tuning does. It also goes for a new winner that leaves its
+/// members alone, since that winner was measured without the merging.
+llvm::Error Store::dropLinkTunings(bool ofAllImages) const {
+  for (const Lookup &lookup : lookups)
+    for (const std::string &image : lookup.own ? lookup.own->mergedInto : Arguments())
+      CT_CHECK(lookup.cache->putLink(image, std::nullopt));
+  for (const Image &image : subject.project.images)
+    for (const size_t index : ofAllImages ? image.units() : std::vector<size_t>()) {
+      const Unit &unit = subject.project.units[index];
+      if (const auto cache = Cache::find(unit.source, unit.record.directory);
+          cache && cache->hasLinkTuning(image.record.output))
+        CT_CHECK(cache->putLink(image.record.output, std::nullopt));
+    }
+  return llvm::Error::success();
+}
+
 llvm::Expected<std::set<size_t>> Store::write(const Verdict &verdict, bool oldWinnerIsWrong) const {
   std::map<size_t, std::optional<Tuning>> changes;
   std::set<size_t> units;
@@ -126,9 +142,7 @@ llvm::Expected<std::set<size_t>> Store::write(const Verdict &verdict, bool oldWi
   // Before as well as after: a kill must not leave objects that the build takes for current.
   CT_CHECK(markOutOfDate(subject.project, units));
   if (!changes.empty())
-    for (const auto &[hot, lookup] : llvm::enumerate(lookups))
-      for (const std::string &image : lookup.own ? lookup.own->mergedInto : Arguments())
-        CT_CHECK(lookup.cache->putLink(image, std::nullopt));
+    CT_CHECK(dropLinkTunings(verdict.accepted));
   for (const auto &[hot, tuning] : changes)
     CT_CHECK(cacheOf(hot).put(unitOf(hot).source, unitOf(hot).call.variant(), tuning));
   if (verdict.accepted && verdict.finalist->plan.merged)

@@ -30,6 +30,7 @@ private:
   const Unit &unitOf(size_t hot) const;
   std::optional<Tuning> tuningFor(size_t hot, const Verdict &verdict) const;
   LinkTuning linkTuningFor(const MergeGroup &group, const ConfirmedPlan &winner) const;
+  llvm::Error dropLinkTunings(bool ofAllImages) const;
   llvm::Error readOldLink(const MergeGroup &group);
 
   const Subject &subject;

@@ -90,7 +90,9 @@ private:
     const Plan &base = moves.chance(0.8) ? contest.planOf(contest.race.favourite()) : runnerUp();
     const std::vector<Recipe> &known = briefing.advice.nearestFirst;
     Plan plan = base;
-    if (moves.chance(0.2)) {
+    if (plan.size() > 4 && moves.chance(0.08)) {
+      moves.thin(plan);
+    } else if (moves.chance(0.15)) {
       moves.cross(plan, runnerUp());
     } else if (!known.empty() && moves.chance(0.15)) {
       moves.transplant(plan, known[moves.nearFront(known.size(), 0.08)]);

@@ -30,26 +30,24 @@ llvm::Expected<Path> buildProgram(const Path &source, const Path &folder) {
   return program;
 }
 
-/// The leader first. Its close relatives would fill the list, so the others must differ from all
-/// before them in which entries they use.
+/// The reduced leader, then the plans that gain most for their size: the leader's close relatives
+/// would fill the list, with all their idle choices.
 std::vector<Recipe> bestRecipes(const Contest &contest, const HotCode &code) {
-  const auto entriesOf = [](const Recipe &recipe) {
-    const auto entries = llvm::map_range(recipe, std::mem_fn(&Choice::entry));
-    return std::set<std::string>(entries.begin(), entries.end());
-  };
-  std::vector<BuildId> builds = contest.race.ranking();
-  builds.insert(builds.begin(), contest.race.leader());
+  const Race &race = contest.race;
+  std::vector<BuildId> builds = race.ranking();
+  std::ranges::stable_sort(builds, std::greater(), [&](BuildId build) {
+    return race.gain(build) / (4.0 + generalise(contest.planOf(build), code).size());
+  });
+  builds.insert(builds.begin(), race.leader());
   std::vector<Recipe> recipes;
-  for (const BuildId build : builds) {
-    const Recipe recipe = generalise(contest.planOf(build), code);
-    if (recipe.empty() || contest.race.gain(build) < contest.race.gain(builds.front()) / 3)
-      continue;
-    const std::set<std::string> entries = entriesOf(recipe);
-    if (recipes.size() < maxSequences && llvm::none_of(recipes, [&](const Recipe &other) {
-          return std::ranges::includes(entries, entriesOf(other));
+  for (const BuildId build : builds)
+    if (const Recipe recipe = generalise(contest.planOf(build), code);
+        recipes.size() < maxSequences && !recipe.empty() &&
+        llvm::none_of(recipes, [&](const Recipe &kept) {
+          return llvm::all_of(
+              kept, [&](const Choice &choice) { return llvm::is_contained(recipe, choice); });
         }))
       recipes.push_back(recipe);
-  }
   return recipes;
 }
 
@@ -79,7 +77,7 @@ llvm::Expected<std::vector<Sequence>> confirmSequences(Session &session, const S
   return sequences;
 }
 
-llvm::Expected<TrainedProgram> trainOne(const Path &source, const KnowledgeBase &base,
+llvm::Expected<TrainedProgram> trainOne(const Path &source, uint64_t seed,
                                         const TrainOptions &options) {
   const double start = monotonicSeconds(), budget = options.budgetSeconds;
   Progress progress(llvm::errs(), llvm::sys::Process::StandardErrIsDisplayed(), budget,
@@ -95,18 +93,18 @@ llvm::Expected<TrainedProgram> trainOne(const Path &source, const KnowledgeBase 
   const Features &features = session->subject.profile.features;
 
   progress.stage("searching");
-  const Schedule schedule(contest, budget, start + 0.92 * budget);
-  const Briefing briefing{.code = session->subject.code,
-                          .advice = consult(base, features, options.seed),
-                          .seed = options.seed + base.size()};
+  // The search ends sooner than in `tune`: a recipe that others start from must be well reduced.
+  const Schedule schedule(contest, budget, start + 0.8 * budget);
+  // No advice, so that what the base says of one program owes nothing to the others.
+  const Briefing briefing{.code = session->subject.code, .seed = seed};
   CT_CHECK(search(contest, *makeStrategy("auto", briefing), schedule, SIZE_MAX, [&] {
     progress.best(contest.race.size(), std::exp(contest.race.gain(contest.race.leader())));
     return llvm::Error::success();
   }));
   progress.stage("reducing the winner");
-  CT_CHECK(reduce(contest, schedule.endOfReduction(), SIZE_MAX));
+  CT_CHECK(reduce(contest, start + 0.85 * budget, SIZE_MAX));
   progress.stage("confirming");
-  CT_TRY(sequences, confirmSequences(*session, schedule, start + budget, options.seed));
+  CT_TRY(sequences, confirmSequences(*session, schedule, start + budget, seed));
   return TrainedProgram{source.stem(),  features,
                         sequences,      static_cast<int64_t>(contest.race.size()),
                         cpuName(),      LLVM_VERSION_STRING,
@@ -126,7 +124,7 @@ llvm::Expected<KnowledgeBase> train(const TrainOptions &options) {
   for (const Path &source : sources) {
     if (std::ranges::count(base, source.stem().string(), &TrainedProgram::name))
       continue;
-    llvm::Expected<TrainedProgram> program = trainOne(source, base, options);
+    llvm::Expected<TrainedProgram> program = trainOne(source, options.seed + base.size(), options);
     if (!program)
       return fail("cannot train on {0}: {1}", source.string(), llvm::toString(program.takeError()));
     base.push_back(std::move(*program));

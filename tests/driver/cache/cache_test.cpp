@@ -95,3 +95,11 @@ TEST_CASE_FIXTURE(Fixture,
   CHECK(Cache::placeFor(sources[1], {sources[1], generated}).directory() ==
         folder / "r/.clang-tune");
 }
+
+TEST_CASE_FIXTURE(Fixture, "a link inside a cache does not lead to other files") {
+  const Path other = folder.write("elsewhere/settings.json", "{}");
+  std::filesystem::create_directory(cache.directory());
+  std::filesystem::create_directory_symlink(other.parent_path(), cache.directory() / "units");
+  CHECK(messageOf(cache.clear()).find("is a symbolic link") != std::string::npos);
+  CHECK(isFile(other));
+}
