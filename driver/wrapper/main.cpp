@@ -4,11 +4,16 @@
 #include "driver/wrapper/compile.h"
 #include "driver/wrapper/foreground.h"
 
+#include <csignal>
+
 int main(int argc, char **argv) {
   using namespace ct;
   const Arguments words(argv + 1, argv + argc);
-  if (!words.empty() && llvm::is_contained(commandNames, words.front()))
+  if (!words.empty() && llvm::is_contained(commandNames, words.front())) {
+    // A script's background job starts with SIGINT ignored, but `kill -INT` should stop a tuning.
+    std::signal(SIGINT, SIG_DFL);
     endLike(runDriver(words));
+  }
 
   const CompilerCall call = CompilerCall::parse(words, llvm::StringRef(argv[0]).ends_with("++"));
   if (call.mode == CompilerCall::Other) {

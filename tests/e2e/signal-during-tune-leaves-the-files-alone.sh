@@ -3,8 +3,6 @@
 
 make
 before=$(snapshot)
-# Job control, so that a background job does not ignore SIGINT.
-set -m
 for signal in INT KILL; do
   # The first candidate's check waits, and so the signal comes while an unverified build is in use.
   clang-tune tune --check "./app | grep -x 'time: $PLAIN' || { mkfifo '$tmp/$signal'; sleep 1000; }" \
