@@ -14,7 +14,7 @@ T readAt(llvm::StringRef content, uint64_t offset) {
   T value{};
   const llvm::StringRef bytes = content.substr(offset, sizeof(T));
   if (bytes.size() == sizeof(T))
-    std::memcpy(&value, bytes.data(), sizeof(T));
+    std::memcpy(&value, bytes.data(), bytes.size());
   return value;
 }
 

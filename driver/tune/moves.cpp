@@ -109,8 +109,8 @@ void Moves::change(Plan &plan) {
                               ? plan.merged || chance(0.3)
                               : entry.scope == Scope::Function && !redraw && chance(0.3);
   for (const Site &target : sites) {
-    if (target.function != site.function &&
-        !(everywhere && (entry.scope == Scope::Unit || suits(entry, *target.function))))
+    const bool fits = entry.scope == Scope::Unit || suits(entry, *target.function);
+    if (target.function != site.function && (!everywhere || !fits))
       continue;
     choice.function = siteName(entry, *target.function);
     if (value)

@@ -123,11 +123,11 @@ private:
 };
 
 template <typename T>
-std::unique_ptr<Strategy> make(Briefing briefing) {
-  return std::make_unique<T>(std::move(briefing));
+std::unique_ptr<Strategy> make(const Briefing &briefing) {
+  return std::make_unique<T>(briefing);
 }
 
-constexpr std::pair<const char *, std::unique_ptr<Strategy> (*)(Briefing)> strategies[] = {
+constexpr std::pair<const char *, std::unique_ptr<Strategy> (*)(const Briefing &)> strategies[] = {
     {"auto", make<Auto>}, {"hybrid", make<Hybrid>}, {"random", make<Random>}};
 
 } // namespace
@@ -137,9 +137,9 @@ std::vector<std::string> strategyNames() {
   return {names.begin(), names.end()};
 }
 
-std::unique_ptr<Strategy> makeStrategy(llvm::StringRef name, Briefing briefing) {
+std::unique_ptr<Strategy> makeStrategy(llvm::StringRef name, const Briefing &briefing) {
   const auto *row = llvm::find_if(strategies, [&](const auto &row) { return name == row.first; });
-  return row->second(std::move(briefing));
+  return row->second(briefing);
 }
 
 } // namespace ct

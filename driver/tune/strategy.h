@@ -27,6 +27,6 @@ struct Briefing {
 
 std::vector<std::string> strategyNames();
 /// The name must be one of those.
-std::unique_ptr<Strategy> makeStrategy(llvm::StringRef name, Briefing briefing);
+std::unique_ptr<Strategy> makeStrategy(llvm::StringRef name, const Briefing &briefing);
 
 } // namespace ct

@@ -87,12 +87,11 @@ llvm::Expected<TuneResult> tune(const TuneOptions &options) {
   const double reserved = options.apply ? secondsToApply(*session) : 0;
   const Schedule schedule(contest, options.budgetSeconds,
                           deadline - std::min(reserved, 0.2 * options.budgetSeconds));
-  CT_CHECK(search(contest, *makeStrategy(options.strategy, std::move(briefing)), schedule,
-                  options.evaluations, [&] {
-                    progress.best(contest.race.size(),
-                                  std::exp(contest.race.gain(contest.race.leader())));
-                    return memory.remember(contest);
-                  }));
+  CT_CHECK(search(
+      contest, *makeStrategy(options.strategy, briefing), schedule, options.evaluations, [&] {
+        progress.best(contest.race.size(), std::exp(contest.race.gain(contest.race.leader())));
+        return memory.remember(contest);
+      }));
   if (options.strategy == "auto") {
     progress.stage("reducing the winner");
     CT_CHECK(reduce(contest, schedule.endOfReduction(), options.evaluations));

@@ -4,7 +4,7 @@ void use(int *);
 int table[64];
 
 int medium(int x) {
-#define STEP(n) x = x * n + (x >> n) + table[x & 63];
+#define STEP(n) x = x * (n) + (x >> (n)) + table[x & 63];
   STEP(3) STEP(5) STEP(7) STEP(9) STEP(11) STEP(13) STEP(15) STEP(17) STEP(19) STEP(21) STEP(23)
   STEP(25) STEP(27) STEP(29) STEP(2) STEP(4) STEP(6) STEP(10)
   return x;
@@ -37,6 +37,7 @@ int dispatch(int x) {
   case 2: return external(x) * 5;
   case 3: table[1] = external(2); return 9;
   case 4: table[2] = 1; break;
+  default: break;
   }
   return 0;
 }

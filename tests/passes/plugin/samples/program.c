@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `i` is being declared
 #define FOR(i, from, to) for (int i = from; i < to; ++i)
 enum { N = 45 };
 static double A[N][N], B[N][N], C[N][N];

@@ -3,7 +3,7 @@ struct Big { int values[32]; };
 int external(int);
 static int neverWritten = 5;
 
-static int helper(int x, int unused) { return x * 3 + neverWritten; }
+static int helper(int x, int unused) { return x * 3 + neverWritten; } // NOLINT: for deadargelim
 int pure(int x) { return x + 1; }
 int callsHelper(int y) { pure(y); return helper(4, y); }
 
@@ -15,7 +15,7 @@ int redundant(int *p, int a, int b) {
 
 int tests(int a, int b, int c) {
   int one = 1, flag = 0;
-  if (a > 10 && a > 5)
+  if (a > 10 && a > 5) // NOLINT: for correlated-propagation
     flag = external(1) * 0 + one;
   if (a < b && b < c && a < c)
     external(2);
