@@ -11,6 +11,20 @@ bool holdsAny(const std::vector<size_t> &held, const std::set<size_t> &units) {
   return llvm::any_of(held, [&](size_t unit) { return units.contains(unit); });
 }
 
+/// The files by whose dates the build decides to compile a unit. Under libtool that is not the
+/// object but a `.lo` file, which lies beside it or beside its `.libs` folder.
+std::vector<Path> targetsOf(const Unit &unit) {
+  std::vector<Path> targets = unit.objects;
+  for (const Path &object : unit.objects) {
+    const Path folder = object.parent_path();
+    const Path stub = (folder.filename() == ".libs" ? folder.parent_path() : folder) /
+                      object.filename().replace_extension(".lo");
+    if (isFile(stub))
+      targets.push_back(stub);
+  }
+  return targets;
+}
+
 llvm::Error runThroughWrapper(Command command, bool cxx) {
   command.arguments.front() = wrapperPath(cxx);
   command.environment["CLANG_TUNE_RUN"] = "";
@@ -42,7 +56,7 @@ llvm::Error updateArchive(const LinkInput &input, const std::map<size_t, Path> &
 llvm::Error markOutOfDate(const Project &project, const std::set<size_t> &units) {
   std::set<Path> files;
   for (const size_t unit : units)
-    files.insert(project.units[unit].objects.begin(), project.units[unit].objects.end());
+    llvm::copy(targetsOf(project.units[unit]), std::inserter(files, files.end()));
   // Where the object is gone, what was made from it has to stand in.
   for (const Image &image : project.images)
     for (const LinkInput &input : image.inputs)
@@ -88,8 +102,8 @@ void markOtherBuildsOutOfDate(const Project &project, const std::set<size_t> &un
 BuildTimes buildTimesOf(const Project &project) {
   BuildTimes times;
   for (const Unit &unit : project.units)
-    for (const Path &object : unit.objects)
-      times[object] = modificationTime(object);
+    for (const Path &target : targetsOf(unit))
+      times[target] = modificationTime(target);
   for (const Image &image : project.images) {
     for (const Path &file : {image.file, image.record.output})
       times[file] = modificationTime(file);
