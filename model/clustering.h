@@ -14,4 +14,15 @@ namespace ct {
 /// clamped to between 1 and the number of distinct rows, so no cluster is empty.
 std::vector<int> farthestFirst(const Eigen::MatrixXd &rows, int clusters);
 
+/// Lloyd's algorithm, from the farthest-first clusters.
+std::vector<int> kMeans(const Eigen::MatrixXd &rows, int clusters);
+
+/// Fits a mixture of Gaussians with diagonal covariances, from the k-means clusters, and gives each
+/// row its likeliest component.
+std::vector<int> expectationMaximisation(const Eigen::MatrixXd &rows, int clusters);
+
+/// Rousseeuw's mean silhouette, from -1 to 1: how much nearer rows are to their own cluster than to
+/// the next. A row that is alone counts as 0.
+double silhouette(const Eigen::MatrixXd &rows, const std::vector<int> &clusterOf);
+
 } // namespace ct

@@ -11,19 +11,6 @@ namespace {
 /// Relative differences below this are rounding error, which standardising would blow up.
 constexpr double roundingError = 1e-12;
 
-/// The columns that vary, each with mean 0 and sample variance 1.
-Eigen::MatrixXd standardise(const Eigen::MatrixXd &rows) {
-  Eigen::MatrixXd result(rows.rows(), rows.cols());
-  Eigen::Index kept = 0;
-  for (const auto &column : rows.colwise()) {
-    if (column.maxCoeff() - column.minCoeff() <= roundingError * column.cwiseAbs().maxCoeff())
-      continue;
-    const Eigen::VectorXd centred = column.array() - column.mean();
-    result.col(kept++) = centred * (std::sqrt(rows.rows() - 1.0) / centred.norm());
-  }
-  return result.leftCols(kept);
-}
-
 /// How many of `variances`, largest first, add up to `share` of their sum. At least one.
 Eigen::Index axesNeeded(const Eigen::VectorXd &variances, double share) {
   const double wanted = std::min(share, 1.0) * variances.sum() * (1 - roundingError);
@@ -35,18 +22,34 @@ Eigen::Index axesNeeded(const Eigen::VectorXd &variances, double share) {
 
 } // namespace
 
-Eigen::MatrixXd principalComponents(const Eigen::MatrixXd &rows, double keptVariance) {
-  if (rows.rows() < 2)
-    return Eigen::MatrixXd(rows.rows(), 0);
-  Eigen::MatrixXd standard = standardise(rows);
-  if (standard.cols() == 0)
-    return standard;
+Standardisation::Standardisation(const Eigen::MatrixXd &rows) {
+  for (Eigen::Index index = 0; rows.rows() > 1 && index < rows.cols(); ++index)
+    if (const auto column = rows.col(index);
+        column.maxCoeff() - column.minCoeff() > roundingError * column.cwiseAbs().maxCoeff())
+      columns.push_back(index);
+  if (columns.empty())
+    return;
+  means = rows(Eigen::all, columns).colwise().mean();
+  deviations =
+      (rows(Eigen::all, columns).rowwise() - means).colwise().norm() / std::sqrt(rows.rows() - 1.0);
+}
 
+Eigen::MatrixXd Standardisation::operator()(const Eigen::MatrixXd &rows) const {
+  return (rows(Eigen::all, columns).rowwise() - means).array().rowwise() / deviations.array();
+}
+
+Pca::Pca(const Eigen::MatrixXd &rows, double keptVariance) : standardise(rows) {
+  const Eigen::MatrixXd standard = standardise(rows);
+  if (standard.cols() == 0)
+    return;
   // The solver sorts eigenvalues upwards.
   const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver(standard.transpose() * standard);
   const Eigen::Index count = axesNeeded(solver.eigenvalues().reverse(), keptVariance);
-  const Eigen::MatrixXd axes = solver.eigenvectors().rightCols(count).rowwise().reverse();
-  return standard * axes;
+  axes = solver.eigenvectors().rightCols(count).rowwise().reverse();
+}
+
+Eigen::MatrixXd principalComponents(const Eigen::MatrixXd &rows, double keptVariance) {
+  return Pca(rows, keptVariance)(rows);
 }
 
 } // namespace ct
