@@ -1,10 +1,10 @@
 #pragma once
 
-#include "kb/base.h"
+#include "kb/neighbours.h"
 
 namespace ct {
 
-/// What the knowledge base suggests for a program.
+/// What the knowledge base suggests for a program. Every recipe in it fits this catalogue.
 struct Advice {
   std::vector<std::string> cluster; ///< The similar programs, nearest first.
   /// The L distinct recipes of those programs, each program's best first.
@@ -13,9 +13,12 @@ struct Advice {
   std::vector<Recipe> reordered;
   /// Every recipe of the base, by the distance of its program.
   std::vector<Recipe> nearestFirst;
+  /// Purini and Jain's ten recipes that cover the base's programs, whatever ours is like.
+  std::vector<Recipe> best10;
 };
 
-/// The deployment stage of Xavier and da Silva: PCA, Farthest First, then the ant colony.
-Advice consult(const KnowledgeBase &base, const Features &features, uint64_t seed);
+/// The deployment stage of Xavier and da Silva: PCA, clustering, then the ant colony.
+Advice consult(const KnowledgeBase &base, const Features &features, uint64_t seed,
+               const Clustering &clustering = {});
 
 } // namespace ct

@@ -3,8 +3,12 @@
 
 #include "runtime/abi.h"
 #include "runtime/hardware.h"
+#include "runtime/simulation.h"
 
 #include <cerrno>
+#include <climits>
+#include <cstdio>
+#include <cstring>
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -32,16 +36,29 @@ uint64_t *mapCounts(const char *path, uint64_t bytes) {
   return mapping == MAP_FAILED ? nullptr : static_cast<uint64_t *>(mapping);
 }
 
-void registerUnit(uint64_t *&counters, uint64_t size, const char *path) {
+bool moveToFile(uint64_t *&counters, uint64_t size, const char *path) {
   const uint64_t bytes = size * sizeof(uint64_t);
   uint64_t *shared = mayWrite(bytes) ? mapCounts(path, bytes) : nullptr;
   if (!shared)
-    return;
+    return false;
   for (uint64_t index = 0; index < size; ++index)
     if (counters[index] != 0)
       shared[index] += counters[index];
   counters = shared;
-  startHardwareCounters(path);
+  return true;
+}
+
+void registerUnit(uint64_t *&counters, uint64_t size, const char *path) {
+  static bool started = false;
+  if (!moveToFile(counters, size, path) || started)
+    return;
+  started = true;
+  char file[PATH_MAX];
+  const int folderLength = static_cast<int>(strrchr(path, '/') - path);
+  snprintf(file, sizeof file, "%.*s/%s", folderLength, path, simulatedFileName);
+  moveToFile(simulatedCounts, SimulatedCount, file);
+  snprintf(file, sizeof file, "%.*s/%s", folderLength, path, hardwareFilePrefix);
+  startHardwareCounters(file);
 }
 
 [[gnu::destructor]] void finish() {

@@ -3,6 +3,7 @@
 #include "runtime/abi.h"
 #include "runtime/events.h"
 #include "runtime/perf.h"
+#include "runtime/pmu.h"
 
 #include <bitset>
 #include <climits>
@@ -29,7 +30,6 @@ struct Event {
 
 /// All zero until used, so that it needs no constructor and no destructor.
 struct {
-  bool tried;
   pid_t owner;
   char list[maxHardwareFileBytes / 2]; ///< Cut in place into the events' names.
   char path[PATH_MAX];
@@ -128,18 +128,12 @@ void writeReport(std::span<const char> text) {
 
 } // namespace
 
-void startHardwareCounters(const char *countsPath) {
-  if (state.tried)
-    return;
-  state.tried = true;
+void startHardwareCounters(const char *prefix) {
   const char *chosen = getenv(eventsVariable);
   if (chosen ? *chosen == '\0' : !hasPmu())
     return;
 
-  const char *slash = strrchr(countsPath, '/');
-  const int folderLength = slash ? static_cast<int>(slash + 1 - countsPath) : 0;
-  snprintf(state.path, sizeof state.path, "%.*s%sXXXXXX", folderLength, countsPath,
-           hardwareFilePrefix);
+  snprintf(state.path, sizeof state.path, "%sXXXXXX", prefix);
   snprintf(state.list, sizeof state.list, "%s", chosen ? chosen : defaultEvents);
   state.owner = getpid();
   startEvents();

@@ -6,8 +6,8 @@ namespace ct::runtime {
 
 inline constexpr size_t maxHardwareFileBytes = 8192;
 
-/// Only the first call does anything, and without a PMU that is one system call.
-void startHardwareCounters(const char *countsPath);
+/// Call it once. Without a PMU it is one system call. The report's path will start with `prefix`.
+void startHardwareCounters(const char *prefix);
 
 /// Writes the file that `hardwareFilePrefix` describes.
 void finishHardwareCounters();

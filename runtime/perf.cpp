@@ -1,32 +1,13 @@
 #include "runtime/perf.h"
 
+#include "runtime/pmu.h"
+
 #include <cstdio>
 #include <cstring>
 #include <perfmon/pfmlib_perf_event.h>
 #include <unistd.h>
 
 namespace ct::runtime {
-namespace {
-
-/// User code only, which is all that an ordinary user may count.
-int openForThisThread(perf_event_attr &attributes) {
-  attributes.size = sizeof attributes;
-  attributes.exclude_kernel = 1;
-  attributes.exclude_hv = 1;
-  return perf_event_open(&attributes, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
-}
-
-} // namespace
-
-bool hasPmu() {
-  perf_event_attr attributes = {};
-  attributes.type = PERF_TYPE_HARDWARE;
-  attributes.config = PERF_COUNT_HW_INSTRUCTIONS;
-  const int descriptor = openForThisThread(attributes);
-  if (descriptor >= 0)
-    close(descriptor);
-  return descriptor >= 0;
-}
 
 int openPerfEvent(const char *name) {
   perf_event_attr attributes = {};

@@ -2,9 +2,6 @@
 
 namespace ct::runtime {
 
-/// Whether this process may count instructions.
-bool hasPmu();
-
 /// Starts counting an event by its libpfm4 name, in this thread and all that it starts. Returns a
 /// descriptor, or -1 if the machine lacks the event.
 int openPerfEvent(const char *name);

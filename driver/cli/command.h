@@ -31,6 +31,7 @@ struct CliCommand {
   const char *summary;
   void (*describe)(po::options_description &options);
   llvm::Expected<Answer> (*run)(Invocation &invocation);
+  int maxOperands = 1; ///< -1 for any number.
 };
 
 extern const CliCommand tuneCommand, statusCommand, cleanCommand, trainCommand, kbCommand;

@@ -57,7 +57,7 @@ llvm::Expected<Answer> parseAndRun(const CliCommand &command, const Arguments &w
     invocation.workload.assign(separator + 1, words.end());
   po::positional_options_description operands;
   if (command.operand)
-    operands.add(command.operand, 1);
+    operands.add(command.operand, command.maxOperands);
   try {
     po::store(
         po::command_line_parser(Arguments(words.begin() + 1, separator))

@@ -73,6 +73,14 @@ uint64_t countOption(const po::variables_map &values, const char *name, uint64_t
       llvm::formatv("--{0} is '{1}'; give a whole number of at least {2}", name, text, least));
 }
 
+std::string nameOption(const po::variables_map &values, const char *name, const Arguments &names) {
+  std::string text = StringRef(values[name].as<std::string>()).trim().lower();
+  if (llvm::is_contained(names, text))
+    return text;
+  throw po::error(
+      llvm::formatv("--{0} is '{1}'; give one of {2}", name, text, llvm::join(names, ", ")));
+}
+
 po::parsed_options parseConfig(StringRef text, const Path &file,
                                const po::options_description &options) {
   text.consume_front("\xEF\xBB\xBF");

@@ -13,6 +13,10 @@ double durationOption(const po::variables_map &values, const char *name);
 /// The value of an option that is a whole number of at least `least`; throws po::error otherwise.
 uint64_t countOption(const po::variables_map &values, const char *name, uint64_t least);
 
+/// The value of an option that is one of these names, in any letter case; throws po::error
+/// otherwise.
+std::string nameOption(const po::variables_map &values, const char *name, const Arguments &names);
+
 /// Reads the text of a `clang-tune.conf`, whose paths are relative to the folder of `file`.
 /// Throws po::error, naming the line.
 po::parsed_options parseConfig(llvm::StringRef text, const Path &file,

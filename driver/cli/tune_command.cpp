@@ -1,7 +1,7 @@
 #include "driver/cli/settings.h"
 #include "driver/cli/timing_lock.h"
+#include "driver/strategy/strategy.h"
 #include "driver/support/json.h"
-#include "driver/tune/strategy.h"
 #include "driver/tune/tune.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -18,6 +18,12 @@ void describeOptions(po::options_description &options) {
       "all wall time, profiling and confirmation included");
   add("evaluations", text("N"), "run at most this many distinct candidates");
   add("strategy", text("NAME")->default_value("auto"), llvm::join(strategyNames(), ", ").c_str());
+  add("clustering", text("NAME")->default_value(Clustering().method),
+      llvm::join(clusteringMethods(), ", ").c_str());
+  add("clusters", text("FEWEST-MOST")->default_value("10-15"),
+      "how many clusters to make of the knowledge base");
+  add("threshold", text("PERCENT")->default_value("5"),
+      "the predictor picks at random among those this close to its best; 0 is ranked search");
   add("seed", text("N")->default_value("1"), "seed of the search");
   add("run", text("CMD"), "the workload as a shell command, in place of -- COMMAND");
   add("program", text("PATH"), "the program or library to tune, if the workload runs several");
@@ -64,22 +70,40 @@ Workload workloadOf(const Invocation &invocation, const Path &runDirectory) {
   return workload;
 }
 
+Clustering clusteringOf(const po::variables_map &values) {
+  Clustering clustering{nameOption(values, "clustering", clusteringMethods())};
+  const auto &range = values["clusters"].as<std::string>();
+  const auto [fewest, most] = llvm::StringRef(range).split('-');
+  if (!llvm::to_integer(fewest.trim(), clustering.fewest, 10) ||
+      !llvm::to_integer((most.empty() ? fewest : most).trim(), clustering.most, 10) ||
+      clustering.fewest < 1 || clustering.fewest > clustering.most || clustering.most > 100)
+    throw po::error("--clusters is '" + range + "'; give a range within 1-100, such as 30-35");
+  return clustering;
+}
+
+double thresholdOf(const po::variables_map &values) {
+  const auto &text = values["threshold"].as<std::string>();
+  if (double percent = 0; !text.empty() &&
+                          llvm::to_float(llvm::StringRef(text).rtrim("% "), percent) &&
+                          percent >= 0 && percent <= 100)
+    return percent / 100;
+  throw po::error("--threshold is '" + text + "'; give a percentage from 0 to 100");
+}
+
 TuneOptions optionsOf(const Invocation &invocation, const Path &runDirectory) {
   const po::variables_map &values = invocation.values;
   TuneOptions options{.workload = workloadOf(invocation, runDirectory),
                       .program = pathOf(invocation, "program"),
                       .budgetSeconds = durationOption(values, "budget"),
-                      .strategy =
-                          llvm::StringRef(valueOf<std::string>(invocation, "strategy")).lower(),
+                      .strategy = nameOption(values, "strategy", strategyNames()),
+                      .clustering = clusteringOf(values),
+                      .threshold = thresholdOf(values),
                       .seed = countOption(values, "seed", 0),
                       .apply = valueOf<bool>(invocation, "apply")};
   options.filter = {valueOf<Arguments>(invocation, "only"),
                     valueOf<Arguments>(invocation, "exclude"), options.workload.directory};
   if (values.contains("evaluations"))
     options.evaluations = countOption(values, "evaluations", 1);
-  if (!llvm::is_contained(strategyNames(), options.strategy))
-    throw po::error("--strategy is '" + options.strategy + "'; give one of " +
-                    llvm::join(strategyNames(), ", "));
   if (valueOf<bool>(invocation, "if-stale") && options.program.empty())
     throw po::error("--if-stale needs --program");
   return options;

@@ -43,6 +43,8 @@ public:
   /// Wall time of a run, with what we do around it.
   double runSeconds(BuildId build) const { return contenders.at(build).runSeconds; }
   bool has(BuildId build) const { return contenders.contains(build); }
+  /// Whether `gain` rests on a measurement, even if the build was dropped since.
+  bool wasTimed(BuildId build) const { return has(build) && contenders.at(build).runSeconds > 0; }
   size_t size() const { return contenders.size() - 1; }
 
 private:

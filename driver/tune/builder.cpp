@@ -10,52 +10,24 @@ Path Builder::newName() {
   return scratch / std::to_string(files++);
 }
 
-std::vector<Builder::Part> Builder::partsOf(const Plan &plan) const {
-  std::vector<Part> parts;
-  std::set<size_t> merged;
-  if (plan.merged)
-    for (const auto &[index, group] : llvm::enumerate(subject.groups)) {
-      parts.push_back({true, index, offerFor(group, subject.code, plan).recipe});
-      merged.insert(group.members.begin(), group.members.end());
-    }
-  for (const auto &[index, recipe] : llvm::enumerate(plan.recipes))
-    if (!recipe.empty() && !merged.contains(index))
-      parts.push_back({false, index, recipe});
-  return parts;
-}
-
-/// From the user's build. A link that compiled its own sources shares its time among them.
-double Builder::plainSeconds(const Part &part) const {
-  double seconds = 0;
-  for (const size_t hot :
-       part.isGroup ? subject.groups[part.index].members : std::vector{part.index}) {
-    const Record &record = subject.project.units[subject.code.units[hot].unit].record;
-    seconds += record.seconds / record.sources.size();
-  }
-  return seconds;
-}
-
 double Builder::compileSeconds(const Plan &plan) const {
-  std::vector<Part> parts = partsOf(plan);
+  std::vector<Part> parts = subject.changedPartsOf(plan);
   if (parts.empty())
     parts.push_back({false, 0, {}});
   double seconds = 0;
   for (const Part &part : parts)
-    seconds += objects.contains(part) ? objects.at(part).seconds : plainSeconds(part);
+    seconds += objects.contains(part) ? objects.at(part).seconds : subject.plainSeconds(part);
   return seconds;
 }
 
 llvm::Error Builder::compile(const Part &part, const Plan &plan, double deadline,
                              Product &product) const {
   const MergeGroup *group = part.isGroup ? &subject.groups[part.index] : nullptr;
-  const HotUnit &hot = subject.code.units[group ? group->members.front() : part.index];
-  const Unit &unit = subject.project.units[hot.unit];
-  const Request request{
-      .offers = {group ? offerFor(*group, subject.code, plan) : offerFor(hot, part.recipe)},
-      .pretendOldCpu = pretendOldCpu};
-  // Users will wait for the winner's compile in every build. The second build has been seen to end.
+  const Unit &unit = subject.unitOf(part);
+  const Request request{.offers = {subject.offerOf(part, plan)}, .pretendOldCpu = pretendOldCpu};
+  // The second build has been seen to end.
   const double start = monotonicSeconds();
-  const double allowed = (pretendOldCpu ? 3 : 1) * (4 * plainSeconds(part) + 3);
+  const double allowed = (pretendOldCpu ? 3 : 1) * subject.compileLimit(part);
   const Limits limits{.seconds = std::min(allowed, deadline - start)};
   llvm::Expected<bool> applied =
       group ? compileWithOffers(bitcodeCommand(unit, group->bitcode, product.file), group->bitcode,
@@ -79,11 +51,11 @@ llvm::Error Builder::compile(const Part &part, const Plan &plan, double deadline
 llvm::Error Builder::compileAll(const std::vector<Plan> &plans, double deadline) {
   std::vector<std::pair<Part, const Plan *>> jobs;
   for (const Plan &plan : plans)
-    for (const Part &part : partsOf(plan))
+    for (const Part &part : subject.changedPartsOf(plan))
       if (objects.try_emplace(part, Product{newName().concat(".o")}).second)
         jobs.emplace_back(part, &plan);
   std::ranges::stable_sort(jobs, std::greater(),
-                           [&](const auto &job) { return plainSeconds(job.first); });
+                           [&](const auto &job) { return subject.plainSeconds(job.first); });
   return runJobs(jobs.size(), [&](size_t job) {
     return compile(jobs[job].first, *jobs[job].second, deadline, objects.at(jobs[job].first));
   });
@@ -94,7 +66,7 @@ std::pair<std::string, LinkChanges> Builder::changesFor(size_t image, const Plan
   const std::vector<size_t> units = subject.project.images[image].units();
   LinkChanges changes{subject.baseline.objects};
   std::string key;
-  for (const Part &part : partsOf(plan)) {
+  for (const Part &part : subject.changedPartsOf(plan)) {
     const Product &object = objects.at(part);
     if (part.isGroup && subject.groups[part.index].image == image) {
       changes.merged = object.file;
@@ -113,7 +85,7 @@ std::pair<std::string, LinkChanges> Builder::changesFor(size_t image, const Plan
 llvm::Error Builder::linkAll(const std::vector<Plan> &plans, double deadline) {
   std::vector<std::tuple<size_t, LinkChanges, Product *>> jobs;
   for (const Plan &plan : plans) {
-    if (llvm::any_of(partsOf(plan),
+    if (llvm::any_of(subject.changedPartsOf(plan),
                      [&](const Part &part) { return objects.at(part).hash.empty(); }))
       continue;
     for (size_t image = 0; image < subject.project.images.size(); ++image) {
@@ -136,7 +108,7 @@ llvm::Error Builder::linkAll(const std::vector<Plan> &plans, double deadline) {
 }
 
 Builder::Result Builder::resultOf(const Plan &plan) const {
-  for (const Part &part : partsOf(plan))
+  for (const Part &part : subject.changedPartsOf(plan))
     if (!objects.at(part).failure.empty())
       return Refusal{Refusal::BuildFailed, objects.at(part).failure};
   Substitutions substitutions = subject.baseline.files;

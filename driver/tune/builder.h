@@ -1,20 +1,11 @@
 #pragma once
 
 #include "driver/replay/link.h"
-#include "driver/tune/offers.h"
+#include "driver/tune/subject.h"
 
 #include <variant>
 
 namespace ct {
-
-/// The user's program as the stages before the search found it.
-struct Subject {
-  Project project;
-  ProgramProfile profile;
-  HotCode code;
-  Baseline baseline;
-  std::vector<MergeGroup> groups;
-};
 
 /// Compiles and links plans in a private folder, through the same plugin call as the wrapper.
 /// Each distinct recipe is compiled once, and each distinct set of objects linked once.
@@ -31,13 +22,6 @@ public:
   double compileSeconds(const Plan &plan) const;
 
 private:
-  /// One compile: a hot unit or a merge group, with a recipe.
-  struct Part {
-    bool isGroup;
-    size_t index;
-    Recipe recipe;
-    auto operator<=>(const Part &) const = default;
-  };
   struct Product {
     Path file;
     std::string hash;
@@ -45,8 +29,6 @@ private:
     double seconds = 0;
   };
 
-  std::vector<Part> partsOf(const Plan &plan) const;
-  double plainSeconds(const Part &part) const;
   llvm::Error compile(const Part &part, const Plan &plan, double deadline, Product &product) const;
   llvm::Error compileAll(const std::vector<Plan> &plans, double deadline);
   std::pair<std::string, LinkChanges> changesFor(size_t image, const Plan &plan) const;

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "driver/search/plan.h"
 #include "driver/support/files.h"
-#include "driver/tune/plan.h"
 
 #include <memory>
 

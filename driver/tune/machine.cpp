@@ -26,8 +26,11 @@ llvm::Expected<std::unique_ptr<Machine>> Machine::create(const Subject &subject,
 llvm::Expected<BuildId> Machine::identify(const Substitutions &files) {
   CT_TRY(hash, hashOf(files, /*codeOnly=*/false));
   const auto [known, isNew] = byContent.try_emplace(hash, static_cast<BuildId>(builds.size()));
-  if (isNew) {
-    builds.push_back(files);
+  if (isNew)
+    builds.emplace_back();
+  // A build that was released gets its files back.
+  if (builds[known->second].empty()) {
+    builds[known->second] = files;
     for (const auto &[original, file] : files)
       ++users[file];
   }
@@ -35,6 +38,7 @@ llvm::Expected<BuildId> Machine::identify(const Substitutions &files) {
 }
 
 llvm::Expected<Measurement> Machine::run(BuildId build, double secondsLimit) {
+  ran.insert(build);
   llvm::Expected<Measurement> measurement = runner.measure(builds[build], secondsLimit);
   progress.tick();
   return measurement;

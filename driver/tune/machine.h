@@ -1,8 +1,11 @@
 #pragma once
 
-#include "driver/tune/arena.h"
+#include "driver/search/arena.h"
 #include "driver/tune/builder.h"
 #include "driver/tune/progress.h"
+#include "driver/tune/sketcher.h"
+
+#include <set>
 
 namespace ct {
 
@@ -17,6 +20,10 @@ public:
 
   llvm::Expected<std::vector<Built>> build(const std::vector<Plan> &plans,
                                            double deadline) override;
+  llvm::Expected<std::vector<std::optional<CodeFeatures>>> sketch(const std::vector<Plan> &plans,
+                                                                  double deadline) override {
+    return sketcher.sketch(plans, deadline);
+  }
   size_t width() const override;
   double buildSeconds(const Plan &plan) const override;
   void release(BuildId build) override;
@@ -25,10 +32,13 @@ public:
   llvm::Expected<std::optional<Refusal>> rebuildAndRun(const Plan &plan, BuildId build,
                                                        double deadline) override;
 
+  /// The distinct builds that have run, the baseline aside.
+  size_t evaluations() const { return ran.size() - 1; }
+
 private:
   Machine(const Subject &subject, Runner &runner, const Path &scratch, Progress &progress)
       : subject(subject), runner(runner), scratch(scratch), progress(progress),
-        builder(subject, scratch) {}
+        builder(subject, scratch), sketcher(subject, scratch) {}
   llvm::Expected<BuildId> identify(const Substitutions &files);
 
   const Subject &subject;
@@ -36,6 +46,8 @@ private:
   Path scratch;
   Progress &progress;
   Builder builder;
+  Sketcher sketcher;
+  std::set<BuildId> ran = {baselineBuild};
   std::vector<Substitutions> builds;
   std::map<std::string, BuildId> byContent;
   std::map<Path, int> users; ///< How many live builds share an image.

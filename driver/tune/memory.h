@@ -1,8 +1,8 @@
 #pragma once
 
+#include "driver/strategy/strategy.h"
 #include "driver/tune/history.h"
 #include "driver/tune/session.h"
-#include "driver/tune/strategy.h"
 
 namespace ct {
 

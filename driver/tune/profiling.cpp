@@ -4,6 +4,8 @@
 #include "driver/replay/link.h"
 #include "driver/support/installation.h"
 #include "driver/support/parallel.h"
+#include "driver/tune/features.h"
+#include "runtime/pmu.h"
 
 #include <numeric>
 
@@ -27,7 +29,9 @@ llvm::Error buildCountingObject(const Unit &unit, size_t index, const Path &scra
   CT_TRY(dependencies, emitBitcode(unit, parsed.bitcode, until(deadline)));
   parsed.dependencies = std::move(dependencies);
   const Path counting = fileOf(scratch, index, ".counting.bc");
-  CT_CHECK(instrumentUnit(parsed.bitcode, counting, fileOf(scratch, index, ".counts")));
+  // A PMU would count the simulation's own work.
+  static const bool simulate = !runtime::hasPmu();
+  CT_CHECK(instrumentUnit(parsed.bitcode, counting, fileOf(scratch, index, ".counts"), simulate));
   Command command = bitcodeCommand(unit, counting, object);
   llvm::append_values(command.arguments, "-O0", "-g0", "-fno-lto", "-fno-profile-use");
   return runToSuccess(command, until(deadline));
@@ -47,14 +51,6 @@ llvm::Expected<Substitutions> buildCountingCopy(const Project &project, const Pa
     files[image.file] = file;
   }
   return files;
-}
-
-void addPerInstruction(Features &features, const std::map<std::string, double> &counters,
-                       const std::string &instructions) {
-  if (const auto total = counters.find(instructions); total != counters.end() && total->second > 0)
-    for (const auto &[name, count] : counters)
-      if (name != instructions)
-        features[name] = count / total->second;
 }
 
 double costOf(const UnitProfile &unit) {
@@ -88,13 +84,15 @@ llvm::Expected<ProgramProfile> profileAtO0(const Project &project, Runner &runne
     return readUnitProfile(profile.parsed[index].bitcode, fileOf(scratch, index, ".counts"))
         .moveInto(profile.units[index]);
   }));
-  std::map<std::string, double> software;
-  for (const UnitProfile &unit : profile.units)
+  Events software;
+  double cost = 0;
+  for (const UnitProfile &unit : profile.units) {
+    cost += costOf(unit);
     for (const auto &[name, count] : unit.counters)
       software[name] += count;
-  const std::map<std::string, double> hardware = readHardwareCounters(scratch);
-  addPerInstruction(profile.features, software, "TOT_INS");
-  addPerInstruction(profile.features, hardware, "PAPI_TOT_INS");
+  }
+  const Events hardware = readHardwareCounters(scratch);
+  profile.features = featuresOf(software, readSimulatedCounters(scratch, cost), hardware);
   profile.usedHardware = hardware.contains("PAPI_TOT_INS");
   return profile;
 }

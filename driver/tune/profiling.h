@@ -2,7 +2,7 @@
 
 #include "driver/measure/runner.h"
 #include "driver/replay/project.h"
-#include "driver/tune/plan.h"
+#include "driver/search/plan.h"
 #include "kb/base.h"
 
 namespace ct {

@@ -54,13 +54,12 @@ llvm::Expected<std::unique_ptr<Session>> Session::open(const TuneOptions &option
   progress.stage("measuring the baseline");
   CT_CHECK(buildBaseline(subject.project, subject.profile, subject.code, builds, deadline)
                .moveInto(subject.baseline));
-  CT_TRY(calibration, runner.calibrate(subject.baseline.files, options.budgetSeconds / 3));
+  CT_CHECK(runner.calibrate(subject.baseline.files, options.budgetSeconds / 3)
+               .moveInto(session->calibration));
   subject.groups =
       findMergeGroups(subject.project, subject.profile, subject.code, subject.baseline, builds);
   subject.code.canMerge = !subject.groups.empty();
   CT_CHECK(Machine::create(subject, runner, builds, progress).moveInto(session->machine));
-  session->contest =
-      std::make_unique<Contest>(*session->machine, calibration, subject.code.units.size());
   return session;
 }
 

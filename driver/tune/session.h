@@ -1,8 +1,8 @@
 #pragma once
 
-#include "driver/tune/contest.h"
 #include "driver/tune/discovery.h"
 #include "driver/tune/machine.h"
+#include "kb/neighbours.h"
 
 namespace ct {
 
@@ -13,6 +13,8 @@ struct TuneOptions {
   double budgetSeconds = 60;
   size_t evaluations = SIZE_MAX;
   std::string strategy = "auto";
+  Clustering clustering;
+  double threshold = 0.05;
   uint64_t seed = 1;
   bool apply = false; ///< Rebuild the tuned program now, instead of leaving that to the build.
 };
@@ -26,7 +28,7 @@ struct Session {
   std::unique_ptr<Runner> runner;
   Subject subject;
   std::unique_ptr<Machine> machine;
-  std::unique_ptr<Contest> contest;
+  std::vector<Measurement> calibration;
 };
 
 /// The model of this machine's CPU.

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "driver/cache/lookup.h"
+#include "driver/search/verdict.h"
 #include "driver/tune/builder.h"
-#include "driver/tune/verdict.h"
 
 #include <set>
 

@@ -1,12 +1,14 @@
 #include "driver/tune/tune.h"
 
 #include "driver/replay/rebuild.h"
+#include "driver/search/reduce.h"
+#include "driver/search/search.h"
 #include "driver/support/installation.h"
 #include "driver/tune/memory.h"
-#include "driver/tune/reduce.h"
-#include "driver/tune/search.h"
 #include "driver/tune/store.h"
+#include "kb/local.h"
 
+#include <llvm/Config/llvm-config.h>
 #include <llvm/Support/Process.h>
 
 #include <cmath>
@@ -47,6 +49,26 @@ std::vector<UnitResult> unitResults(const Subject &subject, const Store &store,
   return units;
 }
 
+/// A program is named by its file and by a hash of where that lies, which tells nothing to those
+/// who get an export.
+llvm::Error addToLocalBase(const Subject &subject, const ConfirmedPlan &winner,
+                           size_t evaluations) {
+  const Recipe recipe = generalise(winner.plan, subject.code);
+  if (recipe.empty())
+    return llvm::Error::success();
+  const Path &image = subject.project.images.front().file;
+  const TrainedProgram program{
+      llvm::json::fixUTF8(image.filename().string()) + "-" + hashText(image.string()).substr(0, 6),
+      subject.profile.features,
+      {{recipe, winner.estimate.speedup, winner.estimate.low, winner.estimate.high}},
+      static_cast<int64_t>(evaluations),
+      cpuName(),
+      LLVM_VERSION_STRING,
+      "clang-tune tune"};
+  CT_TRY(path, localBasePath());
+  return mergeIntoFile(path, {program}).takeError();
+}
+
 /// `--apply` compiles the hot units once more, and merges them.
 double secondsToApply(const Session &session) {
   Plan everything(session.subject.code.units.size());
@@ -62,20 +84,23 @@ llvm::Expected<TuneResult> tune(const TuneOptions &options) {
   Progress progress(llvm::errs(), llvm::sys::Process::StandardErrIsDisplayed(),
                     options.budgetSeconds, [&] { return monotonicSeconds() - start; });
   CT_TRY(state, stateDirectory());
-  CT_TRY(base, readBase(bundledBasePath()));
+  CT_TRY(base, readAllBases());
   CT_TRY(history, History::open(state));
 
   // Recorded build -> -O0 profile -> hot units.
   CT_TRY(session, Session::open(options, RecordStore(state), deadline, progress));
   const Subject &subject = session->subject;
-  Contest &contest = *session->contest;
+  Contest contest(*session->machine, session->calibration, subject.code.units.size());
   CT_TRY(store, Store::open(subject));
 
   // Cluster -> L sequences + L reordered.
   Briefing briefing{.code = subject.code,
                     .earlier = {store.oldWinner()},
-                    .advice = consult(base, subject.profile.features, options.seed),
-                    .seed = options.seed};
+                    .advice =
+                        consult(base, subject.profile.features, options.seed, options.clustering),
+                    .seed = options.seed,
+                    .evaluations = options.evaluations,
+                    .threshold = options.threshold};
   Memory memory(history, subject, options.workload);
   CT_CHECK(memory.recall(briefing));
   TuneResult result{.similarPrograms = briefing.advice.cluster,
@@ -112,6 +137,11 @@ llvm::Expected<TuneResult> tune(const TuneOptions &options) {
     if (const auto key = llvm::expectedToOptional(finishedKey(image.file, options.workload));
         key && (options.apply || changed.empty()))
       CT_CHECK(history.markFinished(*key));
+
+  if (verdict.accepted)
+    if (llvm::Error error = addToLocalBase(subject, *verdict.finalist, contest.race.size()))
+      progress.note("the local knowledge base was not updated: " +
+                    llvm::toString(std::move(error)));
 
   result.accepted = verdict.accepted;
   if (verdict.finalist)

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "driver/search/verdict.h"
 #include "driver/tune/session.h"
-#include "driver/tune/verdict.h"
 
 namespace ct {
 

@@ -15,7 +15,6 @@
 #include <llvm/IR/Module.h>
 #include <llvm/IR/ProfDataUtils.h>
 #include <llvm/ProfileData/ProfileCommon.h>
-#include <llvm/Support/FormatVariadic.h>
 #include <llvm/Transforms/Scalar/LowerExpectIntrinsic.h>
 
 namespace ct {
@@ -33,24 +32,6 @@ constexpr uint64_t largeWorkingSet = 12500;
 /// Smoothing halves the estimated count of a loop that is entered once. Without slack, the very
 /// block that sets the hot threshold would fall below it.
 constexpr uint64_t hotSlack = 4;
-
-llvm::Expected<Flows> flowsOf(llvm::Module &module, const Counts &counts) {
-  Flows flows;
-  for (const auto &[name, counters] : counts) {
-    llvm::Function *function = module.getFunction(name);
-    if (!function || function->isDeclaration())
-      return llvm::createStringError(
-          llvm::formatv("the profile names '{0}', which this unit does not define", name));
-    const CounterLayout layout(*function);
-    if (counters.size() != layout.size())
-      return llvm::createStringError(
-          llvm::formatv("the profile has {0} counters for '{1}', which needs {2}", counters.size(),
-                        name, layout.size()));
-    if (counters.front() > 0)
-      flows.try_emplace(function, layout, counters);
-  }
-  return flows;
-}
 
 /// A decision that never ran keeps the compiler's own guess.
 void setWeights(llvm::Instruction &decision, llvm::ArrayRef<double> ways) {

@@ -34,4 +34,13 @@ std::vector<CallGraphEntry> calleesFirst(llvm::Module &module) {
   return order;
 }
 
+llvm::DenseMap<const llvm::Function *, double> directCallsIn(const Flows &flows) {
+  llvm::DenseMap<const llvm::Function *, double> calls;
+  for (const auto &[function, flow] : flows)
+    for (const llvm::Instruction &instruction : llvm::instructions(*function))
+      if (const llvm::Function *callee = directCallee(instruction))
+        calls[callee] += flow.runs(instruction.getParent());
+  return calls;
+}
+
 } // namespace ct

@@ -1,12 +1,6 @@
 #pragma once
 
-#include <vector>
-
-namespace llvm {
-class Function;
-class Instruction;
-class Module;
-} // namespace llvm
+#include "passes/ir/layout.h"
 
 namespace ct {
 
@@ -20,5 +14,8 @@ struct CallGraphEntry {
 
 /// The module's definitions, each after those that it calls, recursion aside.
 std::vector<CallGraphEntry> calleesFirst(llvm::Module &module);
+
+/// How often the functions that ran called each function by name.
+llvm::DenseMap<const llvm::Function *, double> directCallsIn(const Flows &flows);
 
 } // namespace ct

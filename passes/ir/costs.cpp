@@ -12,7 +12,6 @@
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
-#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 
 namespace ct {
@@ -82,16 +81,6 @@ private:
       tally[Tally::UnusualBranches] += std::min(ways[0], ways[1]);
   }
 
-  double entriesOf(const llvm::Loop &loop) const {
-    const llvm::BasicBlock *header = loop.getHeader();
-    double entries = 0;
-    llvm::SmallPtrSet<const llvm::BasicBlock *, 4> seen;
-    for (const llvm::BasicBlock *from : llvm::predecessors(header))
-      if (!loop.contains(from) && seen.insert(from).second)
-        entries += flow.edge(from, header);
-    return std::max(1.0, entries);
-  }
-
   /// The last test at the top of a `for` or `while` starts no iteration.
   double iterationsOf(const llvm::Loop &loop) const {
     const llvm::BasicBlock *header = loop.getHeader();
@@ -113,7 +102,7 @@ private:
 
   void addLoop(const llvm::Loop &loop, int index) {
     const Tally &tally = loopTallies[&loop];
-    const double entries = entriesOf(loop);
+    const double entries = flow.entries(loop);
     const double iterations = iterationsOf(loop);
     total[Tally::LoopEntries] += entries;
     total[Tally::LoopIterations] += iterations;
@@ -130,15 +119,6 @@ private:
   llvm::LoopInfo loops;
   llvm::DenseMap<const llvm::Loop *, Tally> loopTallies;
 };
-
-llvm::DenseMap<const llvm::Function *, double> directCallsIn(const Flows &flows) {
-  llvm::DenseMap<const llvm::Function *, double> calls;
-  for (const auto &[function, flow] : flows)
-    for (const llvm::Instruction &instruction : llvm::instructions(*function))
-      if (const llvm::Function *callee = directCallee(instruction))
-        calls[callee] += flow.runs(instruction.getParent());
-  return calls;
-}
 
 /// `directShare` is the share of its entries that calls by name in this unit explain.
 bool isAbsorbed(const CallGraphEntry &entry, double costPerCall, double directShare) {

@@ -32,6 +32,13 @@ llvm::SmallString<0> bitcodeOf(const llvm::Module &module) {
   return bitcode;
 }
 
+llvm::Error writeBitcode(const llvm::Module &module, const std::string &path) {
+  return llvm::writeToOutput(path, [&](llvm::raw_ostream &output) {
+    output << bitcodeOf(module);
+    return llvm::Error::success();
+  });
+}
+
 void promoteLocals(llvm::Function &function) {
   std::vector<llvm::AllocaInst *> locals;
   for (llvm::Instruction &instruction : function.getEntryBlock())

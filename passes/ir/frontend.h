@@ -18,6 +18,8 @@ llvm::Expected<std::unique_ptr<llvm::Module>> readBitcode(const std::string &pat
 
 llvm::SmallString<0> bitcodeOf(const llvm::Module &module);
 
+llvm::Error writeBitcode(const llvm::Module &module, const std::string &path);
+
 /// Moves the front end's local variables from the stack to registers. Blocks, branches and selects
 /// stay as they are, and so does the counter layout.
 void promoteLocals(llvm::Function &function);

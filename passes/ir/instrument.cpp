@@ -1,5 +1,6 @@
 #include "passes/ir/frontend.h"
 #include "passes/ir/layout.h"
+#include "passes/ir/probes.h"
 #include "passes/ir/profile.h"
 #include "passes/ir/sites.h"
 #include "runtime/abi.h"
@@ -35,8 +36,8 @@ void addToCounter(llvm::IRBuilder<> &builder, llvm::GlobalVariable *counters, ui
   builder.CreateStore(builder.CreateAdd(builder.CreateLoad(type, counter), amount), counter);
 }
 
-void countFunction(const CounterLayout &layout, llvm::GlobalVariable *counters, uint64_t first) {
-  const std::vector<size_t> sources = layout.sources();
+void countFunction(const CounterLayout &layout, const std::vector<size_t> &sources,
+                   llvm::GlobalVariable *counters, uint64_t first) {
   for (const auto [index, source] : llvm::enumerate(sources)) {
     if (source != index)
       continue;
@@ -95,7 +96,7 @@ void allowUnoptimisedChecks(llvm::Module &module) {
     }
 }
 
-void instrument(llvm::Module &module, llvm::StringRef countsPath) {
+void instrument(llvm::Module &module, llvm::StringRef countsPath, bool simulate) {
   llvm::StripDebugInfo(module);
   const std::vector<CounterLayout> layouts = unitLayout(module);
   const uint64_t size = counterCount(layouts);
@@ -108,7 +109,11 @@ void instrument(llvm::Module &module, llvm::StringRef countsPath) {
     // After `longjmp` a local on the stack has its last value, which programs come to rely on.
     if (!layout.function->callsFunctionThatReturnsTwice())
       promoteLocals(*layout.function);
-    countFunction(layout, counters, first);
+    // The counters' sources depend on which blocks have calls, and probes are calls.
+    const std::vector<size_t> sources = layout.sources();
+    if (simulate)
+      addProbes(*layout.function);
+    countFunction(layout, sources, counters, first);
     first += layout.size();
   }
   for (const CounterLayout &layout : layouts)
@@ -124,7 +129,7 @@ void instrument(llvm::Module &module, llvm::StringRef countsPath) {
 } // namespace
 
 llvm::Error instrumentUnit(const std::string &bitcodePath, const std::string &outputPath,
-                           const std::string &countsPath) {
+                           const std::string &countsPath, bool simulate) {
   llvm::LLVMContext context;
   auto module = readBitcode(bitcodePath, context);
   if (!module)
@@ -134,12 +139,9 @@ llvm::Error instrumentUnit(const std::string &bitcodePath, const std::string &ou
   llvm::SmallString<256> absolutePath(countsPath);
   if (const std::error_code error = llvm::sys::fs::make_absolute(absolutePath))
     return llvm::createFileError(countsPath, error);
-  instrument(**module, absolutePath);
+  instrument(**module, absolutePath, simulate);
 
-  return llvm::writeToOutput(outputPath, [&](llvm::raw_ostream &output) {
-    output << bitcodeOf(**module);
-    return llvm::Error::success();
-  });
+  return writeBitcode(**module, outputPath);
 }
 
 } // namespace ct

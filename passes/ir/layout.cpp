@@ -1,8 +1,10 @@
 #include "passes/ir/layout.h"
 
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/FormatVariadic.h>
 
 namespace ct {
 namespace {
@@ -118,6 +120,34 @@ double Flow::edge(const llvm::BasicBlock *from, const llvm::BasicBlock *to) cons
     if (successor == to)
       total += count;
   return total;
+}
+
+double Flow::entries(const llvm::Loop &loop) const {
+  const llvm::BasicBlock *header = loop.getHeader();
+  double total = 0;
+  llvm::SmallPtrSet<const llvm::BasicBlock *, 4> seen;
+  for (const llvm::BasicBlock *from : llvm::predecessors(header))
+    if (!loop.contains(from) && seen.insert(from).second)
+      total += edge(from, header);
+  return std::max(1.0, total);
+}
+
+llvm::Expected<Flows> flowsOf(llvm::Module &module, const Counts &counts) {
+  Flows flows;
+  for (const auto &[name, counters] : counts) {
+    llvm::Function *function = module.getFunction(name);
+    if (!function || function->isDeclaration())
+      return llvm::createStringError(
+          llvm::formatv("the profile names '{0}', which this unit does not define", name));
+    const CounterLayout layout(*function);
+    if (counters.size() != layout.size())
+      return llvm::createStringError(
+          llvm::formatv("the profile has {0} counters for '{1}', which needs {2}", counters.size(),
+                        name, layout.size()));
+    if (counters.front() > 0)
+      flows.try_emplace(function, layout, counters);
+  }
+  return flows;
 }
 
 } // namespace ct

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "passes/recipe/recipe.h"
+
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/DenseMap.h>
 
@@ -9,6 +11,7 @@ namespace llvm {
 class BasicBlock;
 class Function;
 class Instruction;
+class Loop;
 class Module;
 class Value;
 } // namespace llvm
@@ -56,6 +59,9 @@ public:
 
   double edge(const llvm::BasicBlock *from, const llvm::BasicBlock *to) const;
 
+  /// How often a loop was entered from outside; at least 1.
+  double entries(const llvm::Loop &loop) const;
+
 private:
   void inferOtherWays(const CounterLayout &layout);
 
@@ -65,5 +71,8 @@ private:
 
 /// Of the functions that ran.
 using Flows = llvm::DenseMap<const llvm::Function *, Flow>;
+
+/// For a module fresh from the front end. Fails if the counts do not fit the code.
+llvm::Expected<Flows> flowsOf(llvm::Module &module, const Counts &counts);
 
 } // namespace ct

@@ -67,10 +67,7 @@ llvm::Expected<MergedCode> mergeBitcode(const std::vector<std::string> &members,
     });
 
   code.digest = codeDigest(merged);
-  if (llvm::Error error = llvm::writeToOutput(outputPath, [&](llvm::raw_ostream &out) {
-        out << bitcodeOf(merged);
-        return llvm::Error::success();
-      }))
+  if (llvm::Error error = writeBitcode(merged, outputPath))
     return error;
   return code;
 }

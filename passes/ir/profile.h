@@ -1,5 +1,6 @@
 #pragma once
 
+#include "passes/ir/events.h"
 #include "passes/recipe/recipe.h"
 
 namespace ct {
@@ -29,21 +30,17 @@ struct UnitProfile {
   Counts counts;
   std::vector<FunctionProfile> functions; ///< Costliest first.
   /// Software counters by name. They add up over units; `TOT_INS` is always there.
-  std::map<std::string, double> counters;
+  Events counters;
 };
 
 /// Reads the front end's bitcode and writes a copy that counts blocks and branches into
-/// `countsPath`, through the runtime.
+/// `countsPath`, through the runtime. With `simulate` it also feeds the runtime's simulation.
 llvm::Error instrumentUnit(const std::string &bitcodePath, const std::string &outputPath,
-                           const std::string &countsPath);
+                           const std::string &countsPath, bool simulate);
 
 /// Explains the counts by the same, uninstrumented bitcode. A missing counts file means that the
 /// unit never ran, and gives a profile without functions or digest.
 llvm::Expected<UnitProfile> readUnitProfile(const std::string &bitcodePath,
                                             const std::string &countsPath);
-
-/// The hardware counters that the runtime left in the folder of the counts files, summed over
-/// processes, by PAPI preset name (`PAPI_L1_DCM`). Empty without a PMU.
-std::map<std::string, double> readHardwareCounters(const std::string &directory);
 
 } // namespace ct

@@ -26,6 +26,8 @@ constexpr std::pair<Tally::Item, const char *> counterNames[] = {
     {Tally::SingleOperations, "SP_OPS"},
     {Tally::DoubleOperations, "DP_OPS"},
     {Tally::VectorOperations, "VEC_INS"},
+    {Tally::SingleVectors, "VEC_SP"},
+    {Tally::DoubleVectors, "VEC_DP"},
     {Tally::Calls, "CALL_INS"},
     {Tally::IndirectCalls, "CALL_INDIRECT"},
     {Tally::Multiplications, "INT_MUL"},
@@ -50,11 +52,6 @@ constexpr double externalCall = 20;
 constexpr double mathsCall = 40;
 constexpr double bytesCopiedPerCycle = 16;
 } // namespace latency
-
-/// Optimisation turns a fixed part of a local into a register; an indexed array stays in memory.
-bool isStackSlot(const llvm::Value *address) {
-  return llvm::isa<llvm::AllocaInst>(address->stripInBoundsConstantOffsets());
-}
 
 bool vanishes(const Instruction &instruction) {
   if (const auto *intrinsic = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction))
@@ -175,6 +172,8 @@ private:
     const bool isSingle = instruction.getType()->getScalarSizeInBits() <= 32;
     count(isSingle ? Tally::SingleOperations : Tally::DoubleOperations,
           operationsPerLane * (vector ? vector->getNumElements() : 1));
+    if (vector)
+      count(isSingle ? Tally::SingleVectors : Tally::DoubleVectors);
     return cycles;
   }
 
@@ -247,7 +246,12 @@ std::map<std::string, double> Tally::counters() const {
   std::map<std::string, double> named;
   for (const auto &[item, name] : counterNames)
     named[name] = values[item];
+  named["FP_OPS"] = values[SingleOperations] + values[DoubleOperations];
   return named;
+}
+
+bool isStackSlot(const llvm::Value *address) {
+  return llvm::isa<llvm::AllocaInst>(address->stripInBoundsConstantOffsets());
 }
 
 void addInstruction(Tally &tally, const Instruction &instruction, double runs) {

@@ -6,7 +6,8 @@
 
 namespace llvm {
 class Instruction;
-}
+class Value;
+} // namespace llvm
 
 namespace ct {
 
@@ -29,6 +30,8 @@ struct Tally {
     SingleOperations,
     DoubleOperations,
     VectorOperations,
+    SingleVectors,
+    DoubleVectors,
     Calls,
     IndirectCalls,
     Multiplications,
@@ -54,6 +57,9 @@ struct Tally {
 
   std::array<double, ItemCount> values = {};
 };
+
+/// Optimisation turns a fixed part of a local into a register; an indexed array stays in memory.
+bool isStackSlot(const llvm::Value *address);
 
 /// Adds an instruction that ran `runs` times, as far as the instruction alone tells: nothing of a
 /// callee's body, of the way that a branch went, or of the loops around it.

@@ -1,6 +1,7 @@
 #include "passes/plugin/application.h"
 
 #include "passes/ir/annotate.h"
+#include "passes/ir/callees.h"
 #include "passes/ir/sites.h"
 #include "passes/plugin/clones.h"
 #include "passes/plugin/conditions.h"
@@ -35,6 +36,19 @@ std::vector<Function *> definitions(Module &module) {
     if (!function.isDeclaration() && !function.hasOptNone())
       found.push_back(&function);
   return found;
+}
+
+Error applyProfile(Module &module, const Offer &offer) {
+  if (!uses(offer.recipe, entries::callees))
+    return annotateWithCounts(module, offer.counts);
+  // Annotating lowers `__builtin_expect`, but leaves the blocks as they were counted.
+  Expected<Flows> flows = flowsOf(module, offer.counts);
+  if (!flows)
+    return flows.takeError();
+  if (Error error = annotateWithCounts(module, offer.counts))
+    return error;
+  promoteLikelyCallees(module, *flows);
+  return Error::success();
 }
 
 void applyAttributes(Function &function, const Recipe &choices) {
@@ -100,7 +114,7 @@ Error Application::start(Module &module) {
   silenceMissedHints(module.getContext());
 
   if (uses(offer.recipe, entries::profile))
-    if (Error error = annotateWithCounts(module, offer.counts))
+    if (Error error = applyProfile(module, offer))
       return error;
 
   std::vector<Function *> chosen = markSites(module, offer);

@@ -66,10 +66,11 @@ const Entry *findEntry(llvm::StringRef name);
 
 /// Entries that the driver has to know by name.
 namespace entries {
-inline constexpr const char *pipeline = "pipeline"; ///< Unit: `replace`.
-inline constexpr const char *profile = "profile";   ///< Unit: use the workload's counts.
-inline constexpr const char *clone = "clone";       ///< Function: `avx2` or `avx512`.
-inline constexpr const char *polly = "polly";       ///< Function: `on`.
+inline constexpr const char *pipeline = "pipeline";      ///< Unit: `replace`.
+inline constexpr const char *profile = "profile";        ///< Unit: use the workload's counts.
+inline constexpr const char *callees = "likely-callees"; ///< Unit: needs `profile`.
+inline constexpr const char *clone = "clone";            ///< Function: `avx2` or `avx512`.
+inline constexpr const char *polly = "polly";            ///< Function: `on`.
 } // namespace entries
 
 /// The values of a pass entry.

@@ -90,23 +90,28 @@ llvm::json::Value toJSON(const Choice &choice) {
   return object;
 }
 
-bool fromJSON(const llvm::json::Value &value, Choice &choice, llvm::json::Path path) {
+bool readChoice(const llvm::json::Value &value, Choice &choice, llvm::json::Path path) {
   choice = {};
   int64_t loop = -1;
   llvm::json::ObjectMapper object(value, path);
   if (!object || !object.map("set", choice.entry) || !object.map("to", choice.value) ||
       !object.mapOptional("in", choice.function) || !object.mapOptional("loop", loop))
     return false;
-  if (loop < -1 || loop > INT_MAX)
-    return refuse(path.field("loop"), "not the index of a loop");
   choice.loop = static_cast<int>(loop);
+  return (loop >= -1 && loop <= INT_MAX) || refuse(path.field("loop"), "not the index of a loop");
+}
 
+bool isInCatalogue(const Choice &choice, llvm::json::Path path) {
   const Entry *entry = findEntry(choice.entry);
   if (!entry)
     return refuse(path.field("set"), "not in the catalogue");
   if (!llvm::is_contained(entry->values, choice.value))
     return refuse(path.field("to"), "not a value of this entry");
   return siteFits(choice, *entry) || refuse(path, "the site is not of this entry's scope");
+}
+
+bool fromJSON(const llvm::json::Value &value, Choice &choice, llvm::json::Path path) {
+  return readChoice(value, choice, path) && isInCatalogue(choice, path);
 }
 
 llvm::json::Value toJSON(const Offer &offer) {

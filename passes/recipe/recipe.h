@@ -47,6 +47,9 @@ std::string describe(const Recipe &recipe);
 /// Reading refuses an unknown entry, a value that is not listed, or a site of the wrong scope.
 llvm::json::Value toJSON(const Choice &choice);
 bool fromJSON(const llvm::json::Value &value, Choice &choice, llvm::json::Path path);
+/// The two halves of that reading.
+bool readChoice(const llvm::json::Value &value, Choice &choice, llvm::json::Path path);
+bool isInCatalogue(const Choice &choice, llvm::json::Path path);
 
 /// The functions of a unit that the workload ran, each with its counters as `instrument` lays them
 /// out. The counters are left empty where no recipe uses them.

@@ -3,9 +3,10 @@
 namespace ct::tables {
 namespace {
 
-Entry special(llvm::StringRef name, Values values, int weight, llvm::StringRef summary) {
-  return {name, Entry::Setting,  Scope::Unit, std::move(values),
-          "",   Suits::Anything, weight,      summary};
+Entry special(llvm::StringRef name, Values values, int weight, llvm::StringRef summary,
+              llvm::StringRef needs = "") {
+  return {name,  Entry::Setting,  Scope::Unit, std::move(values),
+          needs, Suits::Anything, weight,      summary};
 }
 
 /// Only an option that LLVM reads while it works will do: the pipeline is built before the plugin
@@ -31,6 +32,8 @@ std::vector<Entry> unitSettings() {
   return {
     special(entries::pipeline, {"replace"}, 0, "run the recipe's passes instead of clang's"),
     special(entries::profile, {"on"}, 10, "optimise with the workload's branch and call counts"),
+    special(entries::callees, {"on"}, 3, "call the likely target of a function pointer directly",
+            entries::profile),
 
     option("inline-instruction-cost", {"1", "2", "3", "10"}, Calls, 6,
            "what the inliner charges for an instruction (5)", "inline-instr-cost={}"),

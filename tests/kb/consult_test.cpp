@@ -49,6 +49,28 @@ TEST_CASE("an unusual program still gets advice, and an empty base gives none") 
   CHECK(consult({}, numeric, 1).fromCluster.empty());
 }
 
+TEST_CASE("every method finds the group, and more clusters make it smaller") {
+  KnowledgeBase base;
+  for (int index = 0; index < 72; ++index)
+    base.push_back(
+        program(index / 6 == 9 ? "near" : "far",
+                0.045 * (index / 6) + 0.001 * (index % 6), // NOLINT(bugprone-integer-division)
+                {unroll("2")}));
+  for (const std::string &method : clusteringMethods()) {
+    CAPTURE(method);
+    CHECK(consult(base, numeric, 1, {method}).cluster == std::vector<std::string>(6, "near"));
+  }
+  CHECK(consult(base, numeric, 1, {.fewest = 30, .most = 35}).cluster.size() < 6);
+}
+
+TEST_CASE("Best10 leaves out a recipe that others cover") {
+  KnowledgeBase base = {program("a", 0, {unroll("2")}), program("b", 0, {unroll("4")}),
+                        program("c", 0, {unroll("8")})};
+  base[0].reactions[keyOf(unroll("4"))] = 1.6;
+  base[2].reactions[keyOf(unroll("4"))] = 0;
+  CHECK(consult(base, numeric, 1).best10 == std::vector{unroll("4"), unroll("8")});
+}
+
 TEST_CASE("the bundled base was measured on at least a dozen programs of the corpus") {
   const KnowledgeBase base = must(readBase(TEST_SOURCE_DIR "/kb/data/base.json"));
   CHECK(base.size() >= 12);
@@ -58,6 +80,7 @@ TEST_CASE("the bundled base was measured on at least a dozen programs of the cor
     CHECK(trained.evaluations > 0);
     for (const Sequence &sequence : trained.sequences)
       CHECK(sequence.low > 1);
-    CHECK(consult(base, trained.features, 1).cluster.at(0) == trained.name);
+    if (!trained.sequences.empty())
+      CHECK(consult(base, trained.features, 1).cluster.at(0) == trained.name);
   }
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "driver/tune/arena.h"
+#include "driver/search/arena.h"
 
 #include <cmath>
 #include <functional>
@@ -73,6 +73,18 @@ public:
     }
     machine.clock += compileSeconds * std::ceil(batch.size() / 2.0);
     return built;
+  }
+  /// The estimate of cycles is right to within 5%.
+  llvm::Expected<std::vector<std::optional<CodeFeatures>>> sketch(const std::vector<Plan> &batch,
+                                                                  double deadline) override {
+    std::vector<std::optional<CodeFeatures>> sketches(batch.size());
+    for (size_t index = 0; index < batch.size() && now() < deadline; ++index) {
+      machine.clock += compileSeconds / 4;
+      sketches[index] = {
+          {estimatedCycles, 1e6 / speedup(batch[index]) * (1 + 0.05 * std::sin(index))},
+          {"size.computation.ARII", 100.0 + batch[index].size()}};
+    }
+    return sketches;
   }
   size_t width() const override { return 2; }
   double buildSeconds(const Plan &) const override { return compileSeconds; }

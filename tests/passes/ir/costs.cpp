@@ -40,6 +40,7 @@ TEST_CASE_FIXTURE(Units, "a loop nest has the counts worked out by hand") {
                                                   {"FP_INS", 20},
                                                   {"FDV_INS", 20},
                                                   {"DP_OPS", 20},
+                                                  {"FP_OPS", 20},
                                                   {"LOOP_ENTRIES", 5},
                                                   {"LOOP_ITERATIONS", 24},
                                                   {"LOOP_DEPTH2_INS", inner},
@@ -161,8 +162,9 @@ TEST_CASE_FIXTURE(Units, "counts or bitcode that do not fit are an error") {
   CHECK(llvm::StringRef(message()).contains("has 2 counters"));
   write("a.c.counts", "short");
   CHECK(llvm::StringRef(message()).contains("ends within a counter"));
-  CHECK(llvm::StringRef(llvm::toString(instrumentUnit(*this / "a.c", *this / "out", "counts")))
-            .contains("a.c"));
+  CHECK(
+      llvm::StringRef(llvm::toString(instrumentUnit(*this / "a.c", *this / "out", "counts", false)))
+          .contains("a.c"));
 }
 
 } // namespace ct::test

@@ -12,6 +12,7 @@ namespace ct::test {
 /// Takes small sources through the real front end, instrumentation and runtime.
 struct Units : Folder {
   llvm::LLVMContext context;
+  bool simulate = true;
 
   Completion run(Arguments arguments, Environment environment = {}) const {
     return must(runTool({std::move(arguments), directory.path(), std::move(environment)}));
@@ -48,7 +49,7 @@ struct Units : Folder {
                       const Arguments &flags = {}) const {
     frontEnd(name, source, flags);
     const std::string output = *this / (name + ".counted.bc");
-    must(instrumentUnit(bitcodePath(name), output, countsPath(name)));
+    must(instrumentUnit(bitcodePath(name), output, countsPath(name), simulate));
     return output;
   }
 

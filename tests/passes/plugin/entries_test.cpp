@@ -38,6 +38,7 @@ const Witnesses witnesses[] = {
      "vectorize-in-order=on vector-interleave=1 all-cmovs-to-branches=on defer-errno=on "
      "keep-rolled=on vector-width=1 interleave=1 predicated-tail=on distribute=on clone=avx2"},
     {"loops.c", "clone=avx512 ", "tail-merging=off vector-bits=128 gathers=on"},
+    {"pointers.c", "profile=on ", "likely-callees=on"},
     {"nests.c", "", "polly=on"},
     {"nests.c", "polly=on ",
      "polly.tile-1=4 polly.tile-2=8 polly.tile-3=32 polly.tiling=off polly.register-1=1 "
@@ -61,11 +62,14 @@ const Witnesses witnesses[] = {
      "pass.aggressive-instcombine=early pass.sccp=early pass.correlated-propagation=early "
      "pass.constraint-elimination=early pass.indvars=early pass.loop-deletion=early "
      "pass.loop-unroll=early pass.loop-vectorize=early pass.slp-vectorizer=early "
-     "pass.deadargelim=early"},
+     "pass.deadargelim=early pass.instsimplify=early pass.bdce=early pass.float2int=early "
+     "pass.div-rem-pairs=early pass.mldst-motion=early pass.libcalls-shrinkwrap=early "
+     "pass.vector-combine=early pass.lower-expect=early pass.loop-unroll-full=early "
+     "pass.argpromotion=early pass.speculative-execution=early"},
     {"raw.c", inRegisters + "pass.function-attrs=early ", "pass.adce=early"},
     {"raw.c", inRegisters, "pass.function-attrs=early", " pass.adce=early"},
     {"raw.c", inRegisters + "pass.simplifycfg=early pass.instcombine=early pass.loop-rotate=early ",
-     "pass.unswitch=early pass.loop-idiom=early"},
+     "pass.unswitch=early pass.loop-idiom=early pass.loop-load-elim=early"},
 };
 
 } // namespace

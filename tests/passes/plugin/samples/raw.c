@@ -48,3 +48,16 @@ void block(double *restrict out, const double *restrict in) {
   out[0] = in[0] * in[2];
   out[1] = in[1] * in[3];
 }
+
+int lowByte(int a, int b) { int high = b / a << 8; return external(1) ? (a | high) & 255 : 0; }
+int viaDouble(short a, short b) { return (int)((double)a + (double)b) + (a & a); } // NOLINT: to fold
+int both(int a, int b) { int q = a / b; if (q > 3) return a % b; return q; }
+void eitherWay(int *p, int a, int b) { if (a) *p = b * 3; else *p = b / 7; external(external(a)); }
+double sqrt(double);
+void onlyErrno(double x) { sqrt(x); }
+typedef int Four __attribute__((vector_size(16)));
+int firstLanes(Four a, Four b) { return a[0] + b[0]; }
+int seldom(int a) { if (__builtin_expect(a, 0)) return external(7) + 1; return external(8) * 3; }
+void carried(long n, int *restrict p, const int *restrict q) { for (long i = 0; i < n; ++i) p[i + 1] = p[i] * q[i]; }
+static int through(const int *p) { return *p * 7; }
+int passesPointer(const int *p) { return through(p) + through(p + 9); }

@@ -1,0 +1,93 @@
+#include "driver/search/reduce.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <cmath>
+
+namespace ct {
+namespace {
+
+/// The same value of the same entry counts once, at however many sites the plan chooses it.
+bool isAmong(const Choice &choice, llvm::ArrayRef<Choice> choices) {
+  return llvm::any_of(choices, [&](const Choice &other) {
+    return other.entry == choice.entry && other.value == choice.value;
+  });
+}
+
+std::vector<Choice> distinctChoices(const Plan &plan) {
+  std::vector<Choice> choices;
+  for (const Recipe &recipe : plan.recipes)
+    for (const Choice &choice : recipe)
+      if (!isAmong(choice, choices))
+        choices.push_back(choice);
+  // The entries that are least likely to pay go first, in case time runs out.
+  std::ranges::stable_sort(choices, {},
+                           [](const Choice &choice) { return findEntry(choice.entry)->weight; });
+  return choices;
+}
+
+Plan without(Plan plan, llvm::ArrayRef<Choice> choices) {
+  for (Recipe &recipe : plan.recipes)
+    std::erase_if(recipe, [&](const Choice &choice) { return isAmong(choice, choices); });
+  return normalised(std::move(plan));
+}
+
+/// Whether a build is as fast as the leader. Every step is held against the leader and not against
+/// the step before, so that small losses cannot add up.
+llvm::Expected<bool> keepsUp(Contest &contest, BuildId build, double deadline) {
+  constexpr double tolerance = 0.004, wantedError = 0.007;
+  Race &race = contest.race;
+  const auto pairs =
+      static_cast<size_t>(std::clamp(std::pow(race.noise() / wantedError, 2), 3.0, 30.0));
+  for (size_t done = 1; done <= pairs; ++done) {
+    if (contest.arena.now() > deadline)
+      return false;
+    CT_CHECK(race.sample(build, done));
+    const double doubt = done < pairs ? 2 * race.noise() / std::sqrt(done) : 0;
+    if (race.refusal(build) || race.gain(race.leader()) - race.gain(build) > tolerance + doubt)
+      return false;
+  }
+  return true;
+}
+
+/// Drops choices from the front of the list, and skips one that is needed. The plans of a round
+/// drop one, two and more of them, as most are not needed. Returns the plan that is left.
+llvm::Expected<Plan> dropChoices(Contest &contest, Plan plan, bool onlyInert, double deadline,
+                                 size_t evaluations) {
+  Arena &arena = contest.arena;
+  const std::vector<Choice> choices = distinctChoices(plan);
+  for (llvm::ArrayRef<Choice> left = choices; !left.empty();) {
+    const size_t width = std::min({arena.width(), left.size(), evaluations - contest.race.size()});
+    if (width == 0 || arena.now() + arena.buildSeconds(plan) > deadline)
+      break;
+    std::vector<Plan> plans;
+    for (size_t count = 1; count <= width; ++count)
+      plans.push_back(without(plan, left.take_front(count)));
+    CT_CHECK(contest.build(plans, deadline));
+    for (const Plan &smaller : plans) {
+      left = left.drop_front();
+      const std::optional<BuildId> build = contest.buildOf(smaller);
+      bool asGood = build == contest.buildOf(plan) || build == contest.race.leader();
+      if (!asGood && !onlyInert && build && *build != baselineBuild)
+        CT_CHECK(keepsUp(contest, *build, deadline).moveInto(asGood));
+      if (!asGood)
+        break;
+      plan = smaller;
+    }
+  }
+  return plan;
+}
+
+} // namespace
+
+llvm::Error reduce(Contest &contest, double deadline, size_t evaluations) {
+  Plan plan = contest.planOf(contest.race.leader());
+  // Choices that change no code go first, since they cost no runs.
+  for (const bool onlyInert : {true, false})
+    if (plan.size() > 1)
+      CT_CHECK(dropChoices(contest, plan, onlyInert, deadline, evaluations).moveInto(plan));
+  contest.race.promote(*contest.buildOf(plan));
+  return llvm::Error::success();
+}
+
+} // namespace ct

@@ -1,0 +1,105 @@
+#include "driver/search/verdict.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace ct {
+namespace {
+
+class Judge {
+public:
+  Judge(Contest &contest, const Schedule &schedule, uint64_t seed)
+      : contest(contest), arena(contest.arena), schedule(schedule), random(seed) {}
+
+  llvm::Expected<Verdict> decide() {
+    Verdict verdict;
+    while (!verdict.finalist && contest.race.leader() != baselineBuild && hasTime(0)) {
+      const BuildId build = contest.race.leader();
+      const Plan &plan = contest.planOf(build);
+      CT_TRY(result, verifyAndConfirm(plan, build, schedule.confirmationPairs(build)));
+      if (result.refusal) {
+        contest.race.disqualify(build, *result.refusal);
+        CT_CHECK(contest.race.settle(arena.now() + (schedule.end() - arena.now()) / 3, 0));
+      } else {
+        verdict = {ConfirmedPlan{plan, result.estimate}, result.accepted()};
+      }
+    }
+    if (verdict.accepted)
+      CT_CHECK(verdict.finalist->plan.merged ? confirmFallback(verdict) : timeEachUnit(verdict));
+    return verdict;
+  }
+
+private:
+  bool hasTime(double extraSeconds) const {
+    const double pairs = 2 * minConfirmationPairs * contest.race.runSeconds(contest.race.leader());
+    return arena.now() + extraSeconds + arena.checkSeconds() + pairs < schedule.end();
+  }
+
+  llvm::Expected<Confirmation> verifyAndConfirm(const Plan &plan, BuildId build, int pairs) {
+    CT_TRY(failedCheck, arena.check(build, schedule.end()));
+    if (failedCheck)
+      return Confirmation{.refusal = failedCheck};
+    if (schedule.affordsRebuild(plan)) {
+      CT_TRY(failedRebuild, arena.rebuildAndRun(plan, build, schedule.end()));
+      if (failedRebuild)
+        return Confirmation{.refusal = failedRebuild};
+    }
+    return confirm(arena, build, pairs, schedule.end(), schedule.runLimit(), random);
+  }
+
+  /// Nothing if it does not build in time, or is the baseline.
+  llvm::Expected<std::optional<BuildId>> buildOne(const Plan &plan) {
+    CT_TRY(built, arena.build({plan}, schedule.end()));
+    const BuildId *build = std::get_if<BuildId>(&built.front());
+    if (!build || *build == baselineBuild || contest.race.refusal(*build) || !hasTime(0))
+      return std::nullopt;
+    return *build;
+  }
+
+  llvm::Error confirmFallback(Verdict &verdict) {
+    Plan plan = verdict.finalist->plan;
+    plan.merged = false;
+    if (!hasTime(arena.buildSeconds(plan)))
+      return llvm::Error::success();
+    CT_TRY(build, buildOne(plan));
+    if (!build)
+      return llvm::Error::success();
+    CT_TRY(result, verifyAndConfirm(plan, *build, 2 * verdict.finalist->estimate.pairs));
+    if (result.accepted())
+      verdict.fallback = {plan, result.estimate};
+    return llvm::Error::success();
+  }
+
+  llvm::Error timeEachUnit(Verdict &verdict) {
+    const Plan &winner = verdict.finalist->plan;
+    size_t remaining = llvm::count_if(winner.recipes, std::not_fn(&Recipe::empty));
+    for (const auto &[unit, recipe] : llvm::enumerate(winner.recipes)) {
+      Plan plan(winner.recipes.size());
+      plan.recipes[unit] = recipe;
+      if (plan == winner)
+        verdict.alone[unit] = verdict.finalist->estimate;
+      if (plan == winner || recipe.empty() || !hasTime(0))
+        continue;
+      CT_TRY(build, buildOne(plan));
+      const double deadline = arena.now() + (schedule.end() - arena.now()) / remaining--;
+      if (!build)
+        continue;
+      CT_TRY(result, confirm(arena, *build, 20, deadline, schedule.runLimit(), random));
+      if (!result.refusal)
+        verdict.alone[unit] = result.estimate;
+    }
+    return llvm::Error::success();
+  }
+
+  Contest &contest;
+  Arena &arena;
+  const Schedule &schedule;
+  std::mt19937_64 random;
+};
+
+} // namespace
+
+llvm::Expected<Verdict> judge(Contest &contest, const Schedule &schedule, uint64_t seed) {
+  return Judge(contest, schedule, seed).decide();
+}
+
+} // namespace ct

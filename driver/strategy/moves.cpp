@@ -1,0 +1,167 @@
+#include "driver/strategy/moves.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <cmath>
+
+namespace ct {
+namespace {
+
+bool hasChoice(const Recipe &recipe, llvm::StringRef entry, const std::string &function) {
+  return llvm::any_of(recipe, [&](const Choice &choice) {
+    return choice.entry == entry && choice.function == function;
+  });
+}
+
+std::string siteName(const Entry &entry, const FunctionProfile &function) {
+  return entry.scope == Scope::Unit ? "" : function.name;
+}
+
+} // namespace
+
+Moves::Moves(const HotCode &code, uint64_t seed) : code(code), random(seed) {
+  for (const auto &[index, unit] : llvm::enumerate(code.units))
+    for (const FunctionProfile &function : unit.profile.functions)
+      if (function.cost >= 0.005 * code.totalCost || &function == &unit.profile.functions.front()) {
+        sites.push_back({index, &function});
+        siteWeights.push_back(function.cost);
+      }
+}
+
+size_t Moves::pickByWeight(const std::vector<double> &weights) {
+  return std::discrete_distribution<size_t>(weights.begin(), weights.end())(random);
+}
+
+size_t Moves::nearFront(size_t count, double probability) {
+  return std::geometric_distribution<size_t>(probability)(random) % count;
+}
+
+Moves::Site Moves::pickSite() {
+  return sites[pickByWeight(siteWeights)];
+}
+
+const Entry *Moves::pickEntry(const Site &site, const Recipe &recipe) {
+  std::vector<double> weights;
+  for (const Entry &entry : catalogue()) {
+    const std::string function = siteName(entry, *site.function);
+    // Squaring spreads the weights, since most entries do nothing for most code.
+    double weight = suits(entry, *site.function) ? entry.weight * entry.weight : 0;
+    if (!entry.needs.empty())
+      weight *= hasChoice(recipe, entry.needs, function) ? 2 : 0;
+    if (const auto dud = duds.find({site.unit, function, entry.name.str()}); dud != duds.end())
+      weight *= std::pow(0.4, dud->second);
+    weights.push_back(weight);
+  }
+  return &catalogue()[pickByWeight(weights)];
+}
+
+/// Nothing stands for clang's own behaviour.
+std::optional<std::string> Moves::pickValue(const Entry &entry, const Choice *present) {
+  const auto current = present ? llvm::find(entry.values, present->value) : entry.values.end();
+  std::vector<double> weights;
+  for (auto value = entry.values.begin(); value != entry.values.end(); ++value)
+    weights.push_back(value == current || !runsOnThisCpu(entry, *value) ? 0
+                      : present && std::abs(value - current) == 1       ? 3
+                                                                        : 1);
+  weights.push_back(present ? 1 : 1e-9);
+  const size_t picked = pickByWeight(weights);
+  return picked < entry.values.size() ? std::optional(entry.values[picked].str()) : std::nullopt;
+}
+
+int Moves::pickLoop(const Entry &entry, const FunctionProfile &function) {
+  if (entry.scope != Scope::Loop)
+    return -1;
+  std::vector<double> weights;
+  weights.reserve(function.loops.size());
+  for (const LoopProfile &loop : function.loops)
+    weights.push_back(suits(entry, loop) ? loop.cost : 0);
+  return function.loops[pickByWeight(weights)].index;
+}
+
+/// An entry such as Polly often pays only with several of its own settings at once.
+void Moves::drawDependents(Recipe &recipe, const Entry &parent, const FunctionProfile &function) {
+  for (const Entry &entry : catalogue())
+    if (entry.needs == parent.name) {
+      std::erase_if(recipe, [&](const Choice &choice) {
+        return choice.entry == entry.name && choice.function == function.name;
+      });
+      if (chance(entry.weight / 16.0))
+        if (const std::optional<std::string> value = pickValue(entry, nullptr))
+          choose(recipe, {entry.name.str(), *value, function.name});
+    }
+}
+
+void Moves::change(Plan &plan) {
+  const Site site = pickSite();
+  Recipe &recipe = plan.recipes[site.unit];
+  const Entry &entry = *pickEntry(site, recipe);
+  Choice choice{entry.name.str(), "", siteName(entry, *site.function),
+                pickLoop(entry, *site.function)};
+  const auto sameSite = [&](const Choice &other) { return other.sameSiteAndEntry(choice); };
+  const auto present = llvm::find_if(recipe, sameSite);
+  const bool redraw = entry.name == entries::polly && (present == recipe.end() || chance(0.8));
+  const std::optional<std::string> value =
+      pickValue(entry, present == recipe.end() || redraw ? nullptr : &*present);
+  choice.value = value.value_or("");
+  // One function's gain may be too small to see, where the same gain in all of them is not.
+  // Merged units are one compile, and so always share their options.
+  const bool everywhere = entry.scope == Scope::Unit
+                              ? plan.merged || chance(0.3)
+                              : entry.scope == Scope::Function && !redraw && chance(0.3);
+  for (const Site &target : sites) {
+    const bool fits = entry.scope == Scope::Unit || suits(entry, *target.function);
+    if (target.function != site.function && (!everywhere || !fits))
+      continue;
+    choice.function = siteName(entry, *target.function);
+    if (value)
+      choose(plan.recipes[target.unit], choice);
+    else
+      std::erase_if(plan.recipes[target.unit], sameSite);
+  }
+  if (redraw)
+    drawDependents(recipe, entry, *site.function);
+}
+
+Plan Moves::randomPlan() {
+  Plan plan(code.units.size());
+  plan.merged = code.canMerge && chance(0.5);
+  do
+    change(plan);
+  while (chance(0.75));
+  return normalised(std::move(plan));
+}
+
+void Moves::thin(Plan &plan) {
+  for (Recipe &recipe : plan.recipes)
+    std::erase_if(recipe, [&](const Choice &choice) {
+      return chance(0.6 - 0.055 * findEntry(choice.entry)->weight);
+    });
+}
+
+void Moves::cross(Plan &plan, const Plan &other) {
+  plan.merged |= other.merged;
+  // A function's choices tend to work together, so they come over as a whole half the time.
+  const bool whole = chance(0.5);
+  for (auto [recipe, donor] : llvm::zip(plan.recipes, other.recipes))
+    for (const Choice &choice : donor)
+      if (whole || chance(0.5))
+        choose(recipe, choice);
+}
+
+void Moves::transplant(Plan &plan, const Recipe &general) {
+  const Site site = pickSite();
+  Recipe &recipe = plan.recipes[site.unit];
+  std::erase_if(recipe, [&](const Choice &choice) {
+    return choice.function == site.function->name && choice.entry != entries::clone;
+  });
+  applyTo(recipe, general, *site.function);
+}
+
+void Moves::noteNoEffect(const Plan &plan, const Plan &base) {
+  for (const auto &[unit, recipe] : llvm::enumerate(plan.recipes))
+    for (const Choice &choice : recipe)
+      if (!llvm::is_contained(base.recipes[unit], choice))
+        ++duds[{unit, choice.function, choice.entry}];
+}
+
+} // namespace ct

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "driver/search/plan.h"
+
+#include <random>
+
+namespace ct {
+
+/// Random changes to a plan. Each lands on a function with a chance in proportion to its cost, so
+/// the budget is spent by share of run time, and on an entry that suits the code there.
+class Moves {
+public:
+  Moves(const HotCode &code, uint64_t seed);
+
+  /// A few changes to the baseline, merged or not.
+  Plan randomPlan();
+  /// Sets, shifts or removes one choice, at one site or at all that it suits.
+  void change(Plan &plan);
+  /// Drops some choices, since idle and harmful ones ride along with good ones.
+  void thin(Plan &plan);
+  /// Takes some of the other plan's choices.
+  void cross(Plan &plan, const Plan &other);
+  /// Gives one function a knowledge base's recipe in place of its own choices.
+  void transplant(Plan &plan, const Recipe &general);
+
+  /// Makes the choices by which `plan` differs from `base` rarer, since they changed no code.
+  void noteNoEffect(const Plan &plan, const Plan &base);
+
+  bool chance(double probability) { return std::bernoulli_distribution(probability)(random); }
+  /// An index below `count`, the lower the likelier.
+  size_t nearFront(size_t count, double probability);
+
+private:
+  struct Site {
+    size_t unit;
+    const FunctionProfile *function;
+  };
+
+  Site pickSite();
+  const Entry *pickEntry(const Site &site, const Recipe &recipe);
+  std::optional<std::string> pickValue(const Entry &entry, const Choice *present);
+  int pickLoop(const Entry &entry, const FunctionProfile &function);
+  void drawDependents(Recipe &recipe, const Entry &parent, const FunctionProfile &function);
+  size_t pickByWeight(const std::vector<double> &weights);
+
+  const HotCode &code;
+  std::vector<Site> sites;
+  std::vector<double> siteWeights;
+  std::map<std::tuple<size_t, std::string, std::string>, int> duds;
+  std::mt19937_64 random;
+};
+
+} // namespace ct

@@ -1,0 +1,76 @@
+#include "driver/strategy/strategy.h"
+
+#include "driver/strategy/moves.h"
+
+namespace ct {
+namespace {
+
+class Listed : public Strategy {
+public:
+  explicit Listed(std::vector<Plan> plans) : plans(std::move(plans)) {}
+  std::optional<Plan> propose(const Contest &contest, double) override {
+    while (next < plans.size() && contest.hasTried(plans[next]))
+      ++next;
+    return next < plans.size() ? std::optional(plans[next++]) : std::nullopt;
+  }
+
+private:
+  std::vector<Plan> plans;
+  size_t next = 0;
+};
+
+std::unique_ptr<Strategy> listOf(const std::vector<Recipe> &recipes, const HotCode &code) {
+  std::vector<Plan> plans;
+  plans.reserve(recipes.size());
+  for (const Recipe &recipe : recipes)
+    plans.push_back(specialise(recipe, code));
+  return makeListed(std::move(plans));
+}
+
+/// Independent samples of the same space: the yardstick for the others.
+class Random : public Strategy {
+public:
+  explicit Random(const Briefing &briefing) : moves(briefing.code, briefing.seed) {}
+  std::optional<Plan> propose(const Contest &, double) override { return moves.randomPlan(); }
+
+private:
+  Moves moves;
+};
+
+constexpr std::pair<const char *, std::unique_ptr<Strategy> (*)(const Briefing &)> strategies[] = {
+    {"auto", makeAuto},
+    {"hybrid", makeHybrid},
+    {"predictor", makePredictor},
+    {"random",
+     [](const Briefing &briefing) -> std::unique_ptr<Strategy> {
+       return std::make_unique<Random>(briefing);
+     }},
+    {"best10",
+     [](const Briefing &briefing) { return listOf(briefing.advice.best10, briefing.code); }},
+    {"best-all",
+     [](const Briefing &briefing) { return listOf(briefing.advice.nearestFirst, briefing.code); }}};
+
+} // namespace
+
+std::unique_ptr<Strategy> makeListed(std::vector<Plan> plans) {
+  return std::make_unique<Listed>(std::move(plans));
+}
+
+/// The hybrid paper: the cluster's L sequences, and those L reordered.
+std::unique_ptr<Strategy> makeHybrid(const Briefing &briefing) {
+  std::vector<Recipe> recipes = briefing.advice.fromCluster;
+  llvm::append_range(recipes, briefing.advice.reordered);
+  return listOf(recipes, briefing.code);
+}
+
+std::vector<std::string> strategyNames() {
+  const auto names = llvm::make_first_range(strategies);
+  return {names.begin(), names.end()};
+}
+
+std::unique_ptr<Strategy> makeStrategy(llvm::StringRef name, const Briefing &briefing) {
+  const auto *row = llvm::find_if(strategies, [&](const auto &row) { return name == row.first; });
+  return row->second(briefing);
+}
+
+} // namespace ct

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "driver/search/strategy.h"
+#include "kb/consult.h"
+
+#include <memory>
+#include <set>
+
+namespace ct {
+
+/// All that a strategy may start from.
+struct Briefing {
+  const HotCode &code;
+  std::vector<Plan> earlier; ///< The old winner, then the best of an interrupted search.
+  std::set<Plan> hopeless;   ///< Plans that lost or failed in an earlier search of this code.
+  Advice advice;
+  uint64_t seed = 0;
+  size_t evaluations = SIZE_MAX;
+  double threshold = 0.05; ///< Of the predictor's search.
+};
+
+std::vector<std::string> strategyNames();
+/// The name must be one of those.
+std::unique_ptr<Strategy> makeStrategy(llvm::StringRef name, const Briefing &briefing);
+
+/// Each of these plans once, in order.
+std::unique_ptr<Strategy> makeListed(std::vector<Plan> plans);
+
+std::unique_ptr<Strategy> makeHybrid(const Briefing &briefing);
+std::unique_ptr<Strategy> makeAuto(const Briefing &briefing);
+std::unique_ptr<Strategy> makePredictor(const Briefing &briefing);
+
+} // namespace ct
