@@ -1,6 +1,7 @@
 #include "driver/cli/command_names.h"
 #include "driver/support/installation.h"
 #include "driver/wrapper/after_link.h"
+#include "driver/wrapper/ccache.h"
 #include "driver/wrapper/compile.h"
 #include "driver/wrapper/foreground.h"
 
@@ -17,6 +18,8 @@ int main(int argc, char **argv) {
 
   const CompilerCall call = CompilerCall::parse(words, llvm::StringRef(argv[0]).ends_with("++"));
   if (call.mode == CompilerCall::Other) {
+    if (isCcachePreprocessing(words))
+      endLike(preprocessForCcache(words, call.cxx));
     Arguments arguments(argv, argv + argc);
     arguments.front() = clangPath(call.cxx);
     become(arguments);
