@@ -60,6 +60,10 @@ double Race::gain(BuildId build) const {
   return belief(build).mean;
 }
 
+double Race::error(BuildId build) const {
+  return build == baselineBuild ? 0 : noise() / std::sqrt(std::max(belief(build).precision, 1.0));
+}
+
 std::optional<Refusal> Race::refusal(BuildId build) const {
   return has(build) ? contenders.at(build).refusal : std::nullopt;
 }

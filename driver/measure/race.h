@@ -36,6 +36,8 @@ public:
   /// Builds that are still in, the best first. The leader is among them.
   std::vector<BuildId> ranking() const;
   double gain(BuildId build) const;
+  /// The standard error of that gain.
+  double error(BuildId build) const;
   std::optional<Refusal> refusal(BuildId build) const;
 
   /// The standard deviation of one pair.

@@ -38,6 +38,16 @@ std::optional<BuildId> Contest::buildOf(const Plan &plan) const {
   return std::get<BuildId>(tried.at(plan));
 }
 
+std::vector<Plan> Contest::timedPlans() const {
+  std::vector<Plan> timed;
+  for (const auto &[build, plan] : plans)
+    if (race.wasTimed(build))
+      timed.push_back(plan);
+  std::ranges::stable_sort(timed.begin() + 1, timed.end(), std::greater(),
+                           [&](const Plan &plan) { return race.gain(*buildOf(plan)); });
+  return timed;
+}
+
 std::optional<Refusal> Contest::refusalOf(const Plan &plan) const {
   if (const std::optional<BuildId> build = buildOf(plan))
     return race.refusal(*build);

@@ -21,6 +21,8 @@ public:
   std::optional<Refusal> refusalOf(const Plan &plan) const;
   /// The smallest plan that gave this build.
   const Plan &planOf(BuildId build) const { return plans.at(build); }
+  /// One for each build that was timed: the baseline's, then the others, fastest first.
+  std::vector<Plan> timedPlans() const;
   const std::map<Plan, Arena::Built> &results() const { return tried; }
 
   Arena &arena;

@@ -1,11 +1,13 @@
 #include "driver/strategy/moves.h"
 #include "driver/strategy/strategy.h"
+#include "driver/strategy/surrogate.h"
 
 namespace ct {
 namespace {
 
 /// Earlier winners, the broad moves and the hybrid paper's candidates; then local refinement of
-/// whatever leads.
+/// whatever leads. Where runs are what is scarce, many plans are sketched and the most promising
+/// run.
 class Auto : public Strategy {
 public:
   explicit Auto(Briefing given)
@@ -26,20 +28,64 @@ public:
     openings = makeListed(std::move(plans));
   }
 
-  std::optional<Plan> propose(const Contest &contest, double progress) override {
+  llvm::Error prepare(Contest &contest, double progress, double deadline) override {
     learnFrom(contest);
+    shortlist.reset();
+    const size_t width = contest.arena.width(), breadth = breadthOf(contest, deadline);
+    if (!opened || breadth < 3 || hasConverged(contest))
+      return llvm::Error::success();
+    // What was sketched before costs nothing to rank again.
+    std::erase_if(pool, [&](const Plan &plan) { return contest.hasTried(plan); });
+    for (size_t added = 0; added < breadth * width; ++added)
+      if (Plan plan = draw(contest, added % 2 ? 1 : progress);
+          !contest.hasTried(plan) && !llvm::is_contained(pool, plan))
+        pool.push_back(std::move(plan));
+    CT_CHECK(rankByPromise(contest, briefing.code, pool, deadline).moveInto(pool));
+    pool.resize(std::min(pool.size(), maxPool));
+    if (!pool.empty())
+      shortlist = makeListed(llvm::ArrayRef(pool).take_front(width));
+    return llvm::Error::success();
+  }
+
+  std::optional<Plan> propose(const Contest &contest, double progress) override {
+    if (shortlist)
+      return shortlist->propose(contest, progress);
     if (std::optional<Plan> plan = openings->propose(contest, progress))
       return plan;
+    opened = true;
+    return hasConverged(contest) ? std::nullopt : std::optional(draw(contest, progress));
+  }
+
+private:
+  static constexpr size_t maxPool = 200;
+
+  /// How many plans to sketch for each that runs: as many as a limit on evaluations leaves time
+  /// for, or as take half the time of a run.
+  size_t breadthOf(const Contest &contest, double deadline) const {
+    const Arena &arena = contest.arena;
+    const Race &race = contest.race;
+    const double toBuild = arena.buildSeconds(contest.planOf(race.leader())) / arena.width();
+    const double toRun = 3 * race.runSeconds(race.leader());
+    const double spare =
+        (deadline - arena.now()) / (briefing.evaluations - race.size()) - toBuild - toRun;
+    return static_cast<size_t>(std::clamp(std::max(spare, toRun) / 2 / toBuild, 0.0, 8.0));
+  }
+
+  /// The last two thirds of many candidates brought no new leader.
+  bool hasConverged(const Contest &contest) const {
+    return contest.race.size() >= std::max<size_t>(200, 3 * triedWhenLeaderCame);
+  }
+
+  Plan draw(const Contest &contest, double progress) {
     constexpr double hybridShare = 0.25;
     std::optional<Plan> plan;
     if (progress < hybridShare)
       plan = hybrid->propose(contest, progress);
     while (!plan || briefing.hopeless.erase(*plan))
       plan = refine(contest);
-    return plan;
+    return *plan;
   }
 
-private:
   Plan refine(const Contest &contest) {
     const std::vector<BuildId> ranking = contest.race.ranking();
     const auto runnerUp = [&]() -> const Plan & {
@@ -66,6 +112,8 @@ private:
   }
 
   void learnFrom(const Contest &contest) {
+    if (std::exchange(leader, contest.race.leader()) != contest.race.leader())
+      triedWhenLeaderCame = contest.race.size();
     std::erase_if(pending, [&](const auto &step) {
       const auto &[plan, base] = step;
       if (contest.hasTried(plan) && contest.buildOf(plan) == contest.buildOf(base))
@@ -75,8 +123,12 @@ private:
   }
 
   Briefing briefing;
-  std::unique_ptr<Strategy> openings, hybrid;
+  std::unique_ptr<Strategy> openings, hybrid, shortlist;
   Moves moves;
+  bool opened = false;
+  std::vector<Plan> pool; ///< Sketched but not tried, the most promising first.
+  BuildId leader = baselineBuild;
+  size_t triedWhenLeaderCame = 0;
   std::vector<std::pair<Plan, Plan>> pending; ///< Proposals, each with the plan that it came from.
 };
 

@@ -38,12 +38,7 @@ public:
 
 private:
   llvm::Expected<std::vector<Plan>> rankPool(Contest &contest, double deadline) {
-    std::vector<Plan> plans = {contest.planOf(baselineBuild)};
-    for (const auto &[plan, result] : contest.results())
-      if (const std::optional<BuildId> build = contest.buildOf(plan);
-          build && *build != baselineBuild && contest.race.wasTimed(*build) &&
-          contest.planOf(*build) == plan)
-        plans.push_back(plan);
+    std::vector<Plan> plans = contest.timedPlans();
     const size_t timed = plans.size();
     while (plans.size() < timed + poolSize)
       plans.push_back(moves.randomPlan());

@@ -4,6 +4,8 @@
 #include "driver/support/installation.h"
 #include "driver/tune/session.h"
 
+#include <llvm/ADT/Sequence.h>
+
 namespace ct {
 namespace {
 
@@ -38,9 +40,11 @@ llvm::Expected<Store> Store::open(const Subject &subject) {
     if (const Path &folder = lookup.cache->directory(); !lookup.cache->isUsable())
       return fail("cannot keep tunings in {0}; set CLANG_TUNE_DIR to a folder of yours",
                   folder.string());
-    if (lookup.own)
+    if (lookup.own) {
       store.old.recipes[hot] =
           restrictTo(lookup.own->offer.recipe, subject.code.units[hot].profile);
+      store.speedup = std::max(store.speedup, lookup.own->confirmed.speedup);
+    }
     store.lookups.push_back(std::move(lookup));
   }
   for (const MergeGroup &group : subject.groups)
@@ -56,6 +60,7 @@ llvm::Error Store::readOldLink(const MergeGroup &group) {
   if (!tuning)
     return llvm::Error::success();
   old.merged = true;
+  speedup = tuning->confirmed.speedup;
   for (const auto &[hot, renamed] : llvm::zip(group.members, group.code.renamed)) {
     Recipe recipe = tuning->offer.recipe;
     for (Choice &choice : recipe)
@@ -71,6 +76,22 @@ bool Store::isInForce(size_t hot) const {
   return llvm::any_of(lookups[hot].eligible, [&](const Tuning &tuning) {
     return tuning.offer.digest == subject.code.units[hot].profile.digest;
   });
+}
+
+bool Store::hasStaleTuning() const {
+  return llvm::any_of(llvm::seq(lookups.size()),
+                      [&](size_t hot) { return lookups[hot].own && !isInForce(hot); });
+}
+
+double Store::knownShare() const {
+  double cost = 0;
+  for (const auto &[lookup, hot] : llvm::zip(lookups, subject.code.units))
+    for (const FunctionProfile &function : hot.profile.functions)
+      // A merged unit without a recipe of its own has no list of its functions.
+      if (lookup.own &&
+          (lookup.own->offer.recipe.empty() || lookup.own->offer.counts.contains(function.name)))
+        cost += function.cost;
+  return cost / subject.code.totalCost;
 }
 
 std::optional<Tuning> Store::tuningFor(size_t hot, const Verdict &verdict) const {

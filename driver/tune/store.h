@@ -18,6 +18,11 @@ public:
   const Plan &oldWinner() const { return old; }
   /// Whether a hot unit has a tuning that applies to its code.
   bool isInForce(size_t hot) const;
+  bool hasStaleTuning() const;
+  /// The share of the cost in functions that also ran when the cached recipes were found.
+  double knownShare() const;
+  /// What the old winner was confirmed at.
+  double oldSpeedup() const { return speedup; }
 
   /// Caches an accepted winner in place of the old one. Otherwise stale tunings go, and those in
   /// force stay unless `oldWinnerIsWrong`. Returns the units that the next build must compile.
@@ -36,6 +41,7 @@ private:
   const Subject &subject;
   std::vector<Lookup> lookups; ///< For each hot unit.
   Plan old;
+  double speedup = 1;
 };
 
 } // namespace ct

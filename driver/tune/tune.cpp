@@ -5,7 +5,7 @@
 #include "driver/search/search.h"
 #include "driver/support/installation.h"
 #include "driver/tune/memory.h"
-#include "driver/tune/store.h"
+#include "driver/tune/retune.h"
 #include "kb/local.h"
 
 #include <llvm/Config/llvm-config.h>
@@ -112,12 +112,19 @@ llvm::Expected<TuneResult> tune(const TuneOptions &options) {
   const double reserved = options.apply ? secondsToApply(*session) : 0;
   const Schedule schedule(contest, options.budgetSeconds,
                           deadline - std::min(reserved, 0.2 * options.budgetSeconds));
-  CT_CHECK(search(
-      contest, *makeStrategy(options.strategy, briefing), schedule, options.evaluations, [&] {
-        progress.best(contest.race.size(), std::exp(contest.race.gain(contest.race.leader())));
-        return memory.remember(contest);
-      }));
-  if (options.strategy == "auto") {
+  const bool isAuto = options.strategy == "auto";
+  bool kept = false;
+  if (isAuto)
+    CT_CHECK(oldWinnerStillFits(contest, store, schedule.endOfSearch()).moveInto(kept));
+  if (kept)
+    progress.note("the old winner gains as much as before the edit; tune again to search further");
+  else
+    CT_CHECK(search(
+        contest, *makeStrategy(options.strategy, briefing), schedule, options.evaluations, [&] {
+          progress.best(contest.race.size(), std::exp(contest.race.gain(contest.race.leader())));
+          return memory.remember(contest);
+        }));
+  if (isAuto && !kept) {
     progress.stage("reducing the winner");
     CT_CHECK(reduce(contest, schedule.endOfReduction(), options.evaluations));
   }

@@ -172,6 +172,35 @@ TEST_CASE("the predictor runs better candidates than random search does") {
   CHECK(sums["predictor"] > 1.3 * sums["random"]);
 }
 
+TEST_CASE("with few evaluations allowed, ranking finds what chance would miss") {
+  const auto speedup = [](const Plan &plan) {
+    return (uses(plan, "unroll") ? 1.3 : 1) * (uses(plan, "conditions") ? 1.3 : 1);
+  };
+  int ranked = 0, blind = 0;
+  for (uint64_t seed = 0; seed < 20; ++seed) {
+    const auto findsBoth = [&](size_t knownLimit) {
+      SimulatedArena arena(seed, speedup);
+      const Verdict verdict = tuneOn(
+          arena, *makeStrategy("auto", {.code = code, .seed = seed, .evaluations = knownLimit}),
+          seed, 20);
+      return verdict.accepted && speedup(verdict.finalist->plan) > 1.5;
+    };
+    ranked += findsBoth(20);
+    blind += findsBoth(SIZE_MAX);
+  }
+  MESSAGE("of 20: ", ranked, " with ranking, ", blind, " without");
+  CHECK(ranked >= 15);
+  CHECK(blind <= 10);
+}
+
+TEST_CASE("a search that finds nothing ends before a long budget does") {
+  SimulatedArena arena(1, [](const Plan &plan) { return plan.size() ? 0.7 : 1; });
+  Contest contest(arena, arena.calibration(), 1);
+  must(search(contest, *makeStrategy("auto", {.code = code}), Schedule(contest, 3600, 3600),
+              SIZE_MAX, [] { return llvm::Error::success(); }));
+  CHECK(arena.now() < 360);
+}
+
 TEST_CASE("no more candidates run than --evaluations allows") {
   SimulatedArena arena(1, [](const Plan &plan) { return 1 + 0.1 * plan.size(); });
   CHECK(tuneAuto(arena, 1, 7).accepted);
