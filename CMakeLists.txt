@@ -104,5 +104,10 @@ install(TARGETS ${private_targets} DESTINATION ${private_dir})
 install(FILES ${data_files} DESTINATION ${data_dir})
 
 if(BUILD_TESTING)
+  # Beside the driver, so that it finds the plugin and the runtime as that does. Not installed.
+  folder_library(study ct-kb-train)
+  add_executable(study study/main.cpp)
+  target_link_libraries(study PRIVATE ct-study LLVM)
+  set_target_properties(study PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${private_dir})
   add_subdirectory(tests)
 endif()

@@ -1,0 +1,61 @@
+#include "study/table.h"
+
+#include "driver/support/json.h"
+
+namespace ct {
+namespace json = llvm::json;
+namespace {
+constexpr int format = 1;
+} // namespace
+
+static bool fromJSON(const json::Value &value, Table::Row &row, json::Path path) {
+  json::ObjectMapper fields(value, path);
+  return fields && fields.map("plan", row.plan) && fields.map("code", row.code) &&
+         fields.map("first", row.first) && fields.map("second", row.second);
+}
+
+static bool fromJSON(const json::Value &value, HotUnit &unit, json::Path path) {
+  json::ObjectMapper fields(value, path);
+  std::map<std::string, double> costs;
+  if (!fields || !fields.map("share", unit.share) || !fields.map("costs", costs))
+    return false;
+  for (const auto &[name, cost] : costs)
+    unit.profile.functions.push_back({name, cost});
+  return true;
+}
+
+static bool fromJSON(const json::Value &value, Table &table, json::Path path) {
+  json::ObjectMapper fields(value, path);
+  return fields && fields.map("units", table.code.units) &&
+         fields.map("cost", table.code.totalCost) && fields.map("rows", table.rows) &&
+         fields.map("reactions", table.reactions);
+}
+
+llvm::Expected<Table> readTable(const Path &path) {
+  CT_TRY(tables, readDocument<Table>(path, format, 64 << 20));
+  if (tables.size() != 1 || tables.front().rows.empty())
+    return fail("{0} is not a table from `survey`", path.string());
+  return std::move(tables.front());
+}
+
+llvm::Error writeTable(const Path &path, const Table &table) {
+  json::Array units, rows;
+  for (const HotUnit &unit : table.code.units) {
+    json::Object costs;
+    for (const FunctionProfile &function : unit.profile.functions)
+      costs[function.name] = function.cost;
+    units.push_back(json::Object{{"share", unit.share}, {"costs", std::move(costs)}});
+  }
+  for (const Table::Row &row : table.rows)
+    rows.push_back(json::Object{{"plan", row.plan},
+                                {"code", toObject(row.code)},
+                                {"first", row.first},
+                                {"second", row.second}});
+  return writeFile(
+      path, formatDocument(format, json::Array{json::Object{{"units", std::move(units)},
+                                                            {"cost", table.code.totalCost},
+                                                            {"rows", std::move(rows)},
+                                                            {"reactions", table.reactions}}}));
+}
+
+} // namespace ct
