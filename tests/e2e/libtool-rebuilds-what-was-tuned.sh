@@ -2,9 +2,9 @@
 . "$(dirname "$0")/support/common.sh"
 
 # As `configure` would make it.
-sed 's/^CC=.*/CC=clang-tune/' "$(command -v libtool)" >libtool
+sed 's/^CC=.*/CC=clang-tune/' "$(command -v libtool)" >ltscript
 cat >Makefile <<'MAKE'
-LIBTOOL = bash libtool --tag=CC
+LIBTOOL = bash ltscript --tag=CC
 app: main.c libwork.la ; $(LIBTOOL) --mode=link $(CC) -O3 $(KIND) $^ -o $@
 libwork.la: hot.lo helper.lo ; $(LIBTOOL) --mode=link $(CC) $(KIND) -rpath /opt/lib $^ -o $@
 %.lo: %.c ; $(LIBTOOL) --mode=compile $(CC) $(KIND) -O3 -fno-semantic-interposition -c $<
