@@ -5,6 +5,11 @@
 namespace ct {
 namespace {
 
+bool callsThroughPointers(const Events &counters) {
+  return counters.contains("CALL_INDIRECT") &&
+         counters.at("CALL_INDIRECT") > 1e-4 * counters.at("TOT_INS");
+}
+
 /// Earlier winners, the broad moves and the hybrid paper's candidates; then local refinement of
 /// whatever leads. Where runs are what is scarce, many plans are sketched and the most promising
 /// run.
@@ -15,8 +20,11 @@ public:
         moves(briefing.code, briefing.seed) {
     const HotCode &code = briefing.code;
     Plan profiled(code.units.size()), merged(code.units.size());
-    for (Recipe &recipe : profiled.recipes)
+    for (auto [recipe, unit] : llvm::zip(profiled.recipes, code.units)) {
       recipe = {{entries::profile, "on"}};
+      if (callsThroughPointers(unit.profile.counters))
+        choose(recipe, {entries::callees, "on"});
+    }
     merged.merged = code.canMerge;
     Plan both = profiled;
     both.merged = code.canMerge;

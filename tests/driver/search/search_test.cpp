@@ -201,6 +201,15 @@ TEST_CASE("a search that finds nothing ends before a long budget does") {
   CHECK(arena.now() < 360);
 }
 
+TEST_CASE("the first candidate for code that calls through pointers calls its targets directly") {
+  HotCode calling = code;
+  calling.units[0].profile.counters = {{"TOT_INS", 1000}, {"CALL_INDIRECT", 1}};
+  SimulatedArena arena(1, [](const Plan &) { return 1.0; });
+  const Contest contest(arena, arena.calibration(), 1);
+  CHECK(uses(*makeAuto({calling})->propose(contest, 0), entries::callees));
+  CHECK_FALSE(uses(*makeAuto({code})->propose(contest, 0), entries::callees));
+}
+
 TEST_CASE("no more candidates run than --evaluations allows") {
   SimulatedArena arena(1, [](const Plan &plan) { return 1 + 0.1 * plan.size(); });
   CHECK(tuneAuto(arena, 1, 7).accepted);
