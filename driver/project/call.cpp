@@ -154,7 +154,8 @@ CompilerCall CompilerCall::parse(const Arguments &words, bool cxx) {
     call.arguments.push_back({role,
                               {expanded.begin() + flag.getIndex(), expanded.begin() + end},
                               {flag.getValues().begin(), flag.getValues().end()},
-                              language});
+                              language,
+                              flag.getOption().getPrefixedName().str()});
   }
   call.mode = modeOf(flags);
   call.instrumented = isInstrumented(flags);
@@ -171,6 +172,10 @@ Arguments CompilerCall::wordsWith(std::initializer_list<Role> roles) const {
 
 Arguments CompilerCall::wordsWithout(std::initializer_list<Role> roles) const {
   return wordsWhere(*this, roles, false);
+}
+
+bool CompilerCall::has(StringRef option) const {
+  return std::ranges::find(arguments, option, &Argument::option) != arguments.end();
 }
 
 Arguments CompilerCall::valuesOf(Role role) const {

@@ -27,6 +27,7 @@ struct Argument {
   Arguments words;      ///< As given.
   Arguments values;     ///< As clang splits them.
   std::string language; ///< For a file: the -x in force, or `none`.
+  std::string option; ///< Clang's own name for it, however it was spelt: `-static` for `--static`.
 };
 
 /// A compiler call, classified by clang's own option table.
@@ -50,6 +51,8 @@ struct CompilerCall {
   Arguments wordsWithout(std::initializer_list<Role> roles) const;
   /// The values of the arguments of one role.
   Arguments valuesOf(Role role) const;
+
+  bool has(llvm::StringRef option) const;
 
   /// The file that the call makes from this source, as clang names it.
   Path outputFor(const Path &source) const;

@@ -71,7 +71,7 @@ llvm::Expected<Command> linkCommand(const Image &image, const LinkChanges &chang
     const auto replacement = [&](const std::string &value) {
       return replaced.find({index, value});
     };
-    const bool wantsStatic = argument.words[0] == "-static" || argument.words[0] == "-static-pie";
+    const bool wantsStatic = argument.option == "-static" || argument.option == "-static-pie";
     if (argument.role == Role::Output || argument.role == Role::SideOutput ||
         (wantsStatic && !changes.runtime.empty()))
       continue;

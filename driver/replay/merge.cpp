@@ -44,13 +44,15 @@ private:
 
 /// These flags name symbols that no input mentions.
 bool namesSymbols(const Image &image) {
-  return llvm::any_of(image.call.wordsWith({Role::Link, Role::LinkerFlags}), [](StringRef word) {
-    return word == "-r" || word.starts_with("-e") || word.starts_with("-u") ||
-           word.starts_with("-T") || word.contains("-wrap") || word.contains("-defsym") ||
-           word.contains("-entry") || word.contains("-init") || word.contains("-fini") ||
-           word == "-nostartfiles" || word == "-nostdlib" || word.starts_with("-static-pie") ||
-           word == "-static";
-  });
+  constexpr StringRef options[] = {"-r",        "-e",      "-u",         "-T", "-nostartfiles",
+                                   "-nostdlib", "-static", "-static-pie"};
+  return llvm::any_of(options, [&](StringRef option) { return image.call.has(option); }) ||
+         llvm::any_of(image.call.wordsWith({Role::Link, Role::LinkerFlags}), [](StringRef word) {
+           return word == "-r" || word.starts_with("-e") || word.starts_with("-u") ||
+                  word.starts_with("-T") || word.contains("-wrap") || word.contains("-defsym") ||
+                  word.contains("-entry") || word.contains("-init") || word.contains("-fini") ||
+                  word == "-static";
+         });
 }
 
 } // namespace

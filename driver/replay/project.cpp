@@ -104,9 +104,7 @@ llvm::Error findUnits(const Image &image, LinkInput &input, const RecordStore &r
 } // namespace
 
 std::vector<LinkInput> inputsOf(const Image &image) {
-  const Arguments linkFlags = image.call.wordsWith({Role::Link});
-  bool staticOnly =
-      llvm::is_contained(linkFlags, "-static") || llvm::is_contained(linkFlags, "-static-pie");
+  bool staticOnly = image.call.has("-static") || image.call.has("-static-pie");
   std::vector<LinkInput> inputs;
   for (const auto &[index, argument] : llvm::enumerate(image.call.arguments))
     for (const StringRef value : argument.values) {

@@ -89,7 +89,12 @@ std::string Completion::describe() const {
   if (kind == Interrupted)
     return "interrupted";
   const llvm::StringRef text = llvm::StringRef(output).trim();
-  const size_t error = text.find("error");
+  // GNU ld does not call its errors errors, and clang's line after them tells nothing.
+  const size_t summary = text.rfind('\n', text.find("linker command failed"));
+  const bool afterLinker =
+      text.contains("linker command failed") && summary != llvm::StringRef::npos;
+  const size_t error =
+      afterLinker ? std::min(text.take_front(summary).find("error:"), summary) : text.find("error");
   const size_t start = error == llvm::StringRef::npos ? 0 : text.rfind('\n', error) + 1;
   const llvm::StringRef line = text.substr(start).split('\n').first.take_front(300);
   if (!line.empty())

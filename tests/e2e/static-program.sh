@@ -1,5 +1,10 @@
 #!/usr/bin/env bash
 . "$(dirname "$0")/support/common.sh"
 
-sed -i 's/-o \$@/-static &/' Makefile
-tunes_through_make
+for spelling in -static --static; do
+  copy_program "$tmp/with$spelling"
+  cd "$tmp/with$spelling"
+  sed -i "s/-o [$]@/$spelling &/" Makefile
+  has " $spelling " Makefile
+  tunes_through_make
+done

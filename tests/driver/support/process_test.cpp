@@ -39,3 +39,10 @@ TEST_CASE("a file past the limit is refused") {
   CHECK(messageOf(readFile(folder.write("big", "12345"), 4)).find("limit of 4 bytes") !=
         std::string::npos);
 }
+
+TEST_CASE("a failed link is described by the linker's own message") {
+  const ct::Completion link{.code = 1,
+                            .output = "ld: a.o: in function `f':\na.c: undefined reference to `g'\n"
+                                      "clang: error: linker command failed with exit code 1\n"};
+  CHECK(link.describe() == "a.c: undefined reference to `g'");
+}
