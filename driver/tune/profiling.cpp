@@ -20,7 +20,7 @@ Limits until(double deadline) {
   return {.seconds = deadline - monotonicSeconds()};
 }
 
-llvm::Error buildCountingObject(const Unit &unit, size_t index, const Path &scratch,
+llvm::Error buildCountingObject(const Unit &unit, size_t index, const Path &scratch, bool simulate,
                                 double deadline, ParsedUnit &parsed) {
   const Path object = fileOf(scratch, index, ".o");
   if (unit.call.instrumented)
@@ -29,8 +29,6 @@ llvm::Error buildCountingObject(const Unit &unit, size_t index, const Path &scra
   CT_TRY(dependencies, emitBitcode(unit, parsed.bitcode, until(deadline)));
   parsed.dependencies = std::move(dependencies);
   const Path counting = fileOf(scratch, index, ".counting.bc");
-  // A PMU would count the simulation's own work.
-  static const bool simulate = !runtime::hasPmu();
   CT_CHECK(instrumentUnit(parsed.bitcode, counting, fileOf(scratch, index, ".counts"), simulate));
   Command command = bitcodeCommand(unit, counting, object);
   llvm::append_values(command.arguments, "-O0", "-g0", "-fno-lto", "-fno-profile-use");
@@ -38,9 +36,11 @@ llvm::Error buildCountingObject(const Unit &unit, size_t index, const Path &scra
 }
 
 llvm::Expected<Substitutions> buildCountingCopy(const Project &project, const Path &scratch,
-                                                double deadline, std::vector<ParsedUnit> &parsed) {
+                                                bool simulate, double deadline,
+                                                std::vector<ParsedUnit> &parsed) {
   CT_CHECK(runJobs(project.units.size(), [&](size_t index) {
-    return buildCountingObject(project.units[index], index, scratch, deadline, parsed[index]);
+    return buildCountingObject(project.units[index], index, scratch, simulate, deadline,
+                               parsed[index]);
   }));
   LinkChanges changes{.runtime = runtimePath()};
   for (size_t unit = 0; unit < project.units.size(); ++unit)
@@ -53,6 +53,12 @@ llvm::Expected<Substitutions> buildCountingCopy(const Project &project, const Pa
   return files;
 }
 
+/// A PMU would count the simulation's own work. And a simulated -O0 run takes some 25 times as long
+/// as the optimised one, which must not get the profile cut off.
+bool shouldSimulate(double plainSeconds, double runSeconds) {
+  return !runtime::hasPmu() && (plainSeconds < 0.05 || 50 * plainSeconds < runSeconds);
+}
+
 double costOf(const UnitProfile &unit) {
   return std::accumulate(
       unit.functions.begin(), unit.functions.end(), 0.0,
@@ -62,13 +68,13 @@ double costOf(const UnitProfile &unit) {
 } // namespace
 
 llvm::Expected<ProgramProfile> profileAtO0(const Project &project, Runner &runner,
-                                           const Path &scratch, double runSeconds,
-                                           double deadline) {
+                                           const Path &scratch, double plainSeconds,
+                                           double runSeconds, double deadline) {
   ProgramProfile profile;
   profile.parsed.resize(project.units.size());
   profile.units.resize(project.units.size());
-  llvm::Expected<Substitutions> files =
-      buildCountingCopy(project, scratch, deadline, profile.parsed);
+  llvm::Expected<Substitutions> files = buildCountingCopy(
+      project, scratch, shouldSimulate(plainSeconds, runSeconds), deadline, profile.parsed);
   if (!files && monotonicSeconds() > deadline) {
     llvm::consumeError(files.takeError());
     return fail("the budget ran out while {0} units were being built for profiling; raise --budget",

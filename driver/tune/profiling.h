@@ -22,9 +22,10 @@ struct ProgramProfile {
 };
 
 /// Builds a private -O0 copy of the project with our runtime, and runs the workload on it for at
-/// most `runSeconds`.
+/// most `runSeconds`. The user's own build took `plainSeconds`.
 llvm::Expected<ProgramProfile> profileAtO0(const Project &project, Runner &runner,
-                                           const Path &scratch, double runSeconds, double deadline);
+                                           const Path &scratch, double plainSeconds,
+                                           double runSeconds, double deadline);
 
 /// The units among `tunable` that have at least 0.3% of the cost, 32 at most.
 llvm::Expected<HotCode> pickHotUnits(const Project &project, const ProgramProfile &profile,

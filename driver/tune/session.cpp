@@ -45,7 +45,8 @@ llvm::Expected<std::unique_ptr<Session>> Session::open(const TuneOptions &option
                 static_cast<int>(std::ceil(2 * leastRuns * discovery.wallSeconds)));
 
   progress.stage("profiling at -O0");
-  CT_CHECK(profileAtO0(subject.project, runner, counting, options.budgetSeconds / 5, deadline)
+  CT_CHECK(profileAtO0(subject.project, runner, counting, discovery.wallSeconds,
+                       options.budgetSeconds / 5, deadline)
                .moveInto(subject.profile));
   if (!subject.profile.complete)
     progress.note("the -O0 run was cut off, so only the start of the workload was profiled");

@@ -21,11 +21,13 @@ void probe(Instruction &before, StringRef name, ArrayRef<Value *> values) {
                             ? builder.CreatePtrToInt(value, builder.getInt64Ty())
                             : builder.CreateZExtOrTrunc(value, builder.getInt64Ty()));
   const SmallVector<Type *> types(arguments.size(), builder.getInt64Ty());
-  builder
-      .CreateCall(before.getModule()->getOrInsertFunction(
-                      name, FunctionType::get(builder.getVoidTy(), types, false)),
-                  arguments)
-      ->setDoesNotThrow();
+  // Bound at load time, a call saves the jump through the linkage table.
+  const AttributeList attributes =
+      AttributeList::get(before.getContext(), AttributeList::FunctionIndex,
+                         {Attribute::NoUnwind, Attribute::NonLazyBind});
+  builder.CreateCall(before.getModule()->getOrInsertFunction(
+                         name, FunctionType::get(builder.getVoidTy(), types, false), attributes),
+                     arguments);
 }
 
 void probeSweep(MemIntrinsic &call, Value *address, bool writes) {

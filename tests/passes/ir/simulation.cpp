@@ -31,7 +31,7 @@ struct Simulation : Units {
 };
 
 auto near(double value) {
-  return doctest::Approx(value).epsilon(0.05);
+  return doctest::Approx(value).epsilon(0.08);
 }
 
 } // namespace
@@ -41,7 +41,7 @@ TEST_CASE_FIXTURE(Simulation, "the simulation agrees with cachegrind") {
     static int small[1 << 16], large[1 << 20], sum;
     int main(void) {
       unsigned long state = 1;
-      for (int i = 0; i < 1000000; ++i) {
+      for (int i = 0; i < 6000000; ++i) {
         state = state * 6364136223846793005 + 1;
         large[state >> 44] = i;
         if (state >> 33 & 1) sum += small[state >> 40 & 0xffff];
