@@ -35,7 +35,8 @@ Eigen::MatrixXd relativeFeatures(const std::vector<CodeFeatures> &sketches,
       rows(row, column) =
           std::log(((sketch.contains(name) ? sketch.at(name) : 0) + floor) / (before + floor));
   }
-  return rows;
+  // Standardising would blow up a feature that differs by a trifle in the training rows.
+  return (rows * 50).array().round() / 50;
 }
 
 Eigen::MatrixXd encodeChoices(const std::vector<Plan> &plans, const HotCode &code) {
