@@ -43,10 +43,8 @@ Sketcher::sketch(const std::vector<Plan> &plans, double deadline) {
   std::vector<std::pair<Part, const Plan *>> jobs;
   for (const Plan &plan : plans)
     for (const Part &part : subject.partsOf(plan))
-      if (sketches.try_emplace(part).second) {
-        CT_CHECK(mark(part));
+      if (sketches.try_emplace(part).second && !llvm::errorToBool(mark(part)))
         jobs.emplace_back(part, &plan);
-      }
   CT_CHECK(runJobs(jobs.size(), [&](size_t job) -> llvm::Error {
     const auto &[part, plan] = jobs[job];
     if (monotonicSeconds() < deadline && !interrupted())
