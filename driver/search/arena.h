@@ -30,10 +30,12 @@ public:
   virtual llvm::Expected<std::optional<Refusal>> check(BuildId build, double deadline) = 0;
   virtual double checkSeconds() const = 0;
 
-  /// Builds the plan again, with its CPU checks answering no. The machine code must be the same,
-  /// and so must the output.
-  virtual llvm::Expected<std::optional<Refusal>> rebuildAndRun(const Plan &plan, BuildId build,
-                                                               double deadline) = 0;
+  /// Whether the plan's build took a short cut that the user's build will not.
+  virtual bool isProvisional(const Plan &plan) const = 0;
+  /// Builds the plan again as the user's build will, with its CPU checks answering no. The machine
+  /// code must be the same, and so must the output. Returns the build to confirm, which is another
+  /// only if a provisional one turned out not to be what would ship.
+  virtual llvm::Expected<Built> rebuildAndRun(const Plan &plan, BuildId build, double deadline) = 0;
 };
 
 } // namespace ct

@@ -22,7 +22,8 @@ int Schedule::confirmationPairs(BuildId build) const {
 }
 
 bool Schedule::affordsRebuild(const Plan &plan) const {
-  return uses(plan, entries::clone) || contest.arena.buildSeconds(plan) < 0.04 * budget;
+  return uses(plan, entries::clone) || contest.arena.isProvisional(plan) ||
+         contest.arena.buildSeconds(plan) < 0.04 * budget;
 }
 
 bool Schedule::affordsEarlyChecks() const {

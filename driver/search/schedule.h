@@ -16,7 +16,8 @@ public:
   double end() const;
 
   int confirmationPairs(BuildId build) const;
-  /// Clones always need the second build. Otherwise it only tests that the compiler repeats itself.
+  /// Clones and provisional builds need the second build. Otherwise it only tests that the compiler
+  /// repeats itself.
   bool affordsRebuild(const Plan &plan) const;
   /// Whether each new leader can go through the user's check, so that a fault is found early.
   bool affordsEarlyChecks() const;

@@ -35,14 +35,15 @@ private:
   }
 
   llvm::Expected<Confirmation> verifyAndConfirm(const Plan &plan, BuildId build, int pairs) {
+    if (schedule.affordsRebuild(plan)) {
+      CT_TRY(rebuilt, arena.rebuildAndRun(plan, build, schedule.end()));
+      if (const Refusal *refusal = std::get_if<Refusal>(&rebuilt))
+        return Confirmation{.refusal = *refusal};
+      build = std::get<BuildId>(rebuilt);
+    }
     CT_TRY(failedCheck, arena.check(build, schedule.end()));
     if (failedCheck)
       return Confirmation{.refusal = failedCheck};
-    if (schedule.affordsRebuild(plan)) {
-      CT_TRY(failedRebuild, arena.rebuildAndRun(plan, build, schedule.end()));
-      if (failedRebuild)
-        return Confirmation{.refusal = failedRebuild};
-    }
     return confirm(arena, build, pairs, schedule.end(), schedule.runLimit(), random);
   }
 

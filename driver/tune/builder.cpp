@@ -22,18 +22,18 @@ double Builder::compileSeconds(const Plan &plan) const {
 
 llvm::Error Builder::compile(const Part &part, const Plan &plan, double deadline,
                              Product &product) const {
-  const MergeGroup *group = part.isGroup ? &subject.groups[part.index] : nullptr;
   const Unit &unit = subject.unitOf(part);
-  const Request request{.offers = {subject.offerOf(part, plan)}, .pretendOldCpu = pretendOldCpu};
-  // The second build has been seen to end.
+  const Request request{.offers = {subject.offerOf(part, plan)}, .pretendOldCpu = mode == OldCpu};
+  // A second build has been seen to end.
   const double start = monotonicSeconds();
-  const double allowed = (pretendOldCpu ? 3 : 1) * subject.compileLimit(part);
+  const double allowed = (mode == Trial ? 1 : 3) * subject.compileLimit(part);
   const Limits limits{.seconds = std::min(allowed, deadline - start)};
+  const Path &bitcode = subject.bitcodeOf(part);
   llvm::Expected<bool> applied =
-      group ? compileWithOffers(bitcodeCommand(unit, group->bitcode, product.file), group->bitcode,
-                                request, limits)
-            : compileWithOffers(compileCommand(unit, product.file), unit.argument.values.front(),
-                                request, limits);
+      part.isGroup || (mode == Trial && subject.isSlowToParse(part))
+          ? compileWithOffers(bitcodeCommand(unit, bitcode, product.file), bitcode, request, limits)
+          : compileWithOffers(compileCommand(unit, product.file), unit.argument.values.front(),
+                              request, limits);
   product.seconds = monotonicSeconds() - start;
   if (!applied) {
     product.failure = unit.source.filename().string() + ": " + llvm::toString(applied.takeError());

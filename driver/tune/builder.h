@@ -11,8 +11,13 @@ namespace ct {
 /// Each distinct recipe is compiled once, and each distinct set of objects linked once.
 class Builder {
 public:
-  Builder(const Subject &subject, Path scratch, bool pretendOldCpu = false)
-      : subject(subject), scratch(std::move(scratch)), pretendOldCpu(pretendOldCpu) {}
+  enum Mode {
+    Trial,  ///< Units that are slow to parse start from their bitcode.
+    Source, ///< As the user's build will.
+    OldCpu, ///< Likewise, but with every CPU check answering no.
+  };
+  Builder(const Subject &subject, Path scratch, Mode mode)
+      : subject(subject), scratch(std::move(scratch)), mode(mode) {}
 
   using Result = std::variant<Substitutions, Refusal>;
   /// Errors are not the plan's fault: an interrupt, or a source that changed.
@@ -38,7 +43,7 @@ private:
 
   const Subject &subject;
   Path scratch;
-  bool pretendOldCpu;
+  Mode mode;
   std::map<Part, Product> objects;
   std::map<std::string, Product> images; ///< By the image and the hashes of its changed objects.
   size_t files = 0;

@@ -39,6 +39,7 @@ llvm::Expected<BuildId> Machine::identify(const Substitutions &files) {
 
 llvm::Expected<Measurement> Machine::run(BuildId build, double secondsLimit) {
   ran.insert(build);
+  ++runs;
   llvm::Expected<Measurement> measurement = runner.measure(builds[build], secondsLimit);
   progress.tick();
   return measurement;
@@ -86,21 +87,40 @@ llvm::Expected<std::optional<Refusal>> Machine::check(BuildId build, double dead
   return runner.check(builds[build], std::min(5 * checkSeconds() + 5, deadline - now()));
 }
 
-llvm::Expected<std::optional<Refusal>> Machine::rebuildAndRun(const Plan &plan, BuildId build,
-                                                              double deadline) {
+bool Machine::isProvisional(const Plan &plan) const {
+  return llvm::any_of(subject.changedPartsOf(plan),
+                      [&](const Part &part) { return subject.isSlowToParse(part); });
+}
+
+llvm::Expected<Builder::Result> Machine::rebuild(const Plan &plan, Builder::Mode mode,
+                                                 double deadline) {
   CT_TRY(folder, TemporaryDirectory::create(scratch));
-  CT_TRY(results, Builder(subject, folder.path(), /*pretendOldCpu=*/true).build({plan}, deadline));
-  const auto *files = std::get_if<Substitutions>(&results.front());
-  if (!files)
-    return std::get<Refusal>(results.front());
-  CT_TRY(first, hashOf(builds[build], /*codeOnly=*/true));
-  CT_TRY(second, hashOf(*files, /*codeOnly=*/true));
-  if (first != second)
+  rebuilds.push_back(std::move(folder));
+  CT_TRY(results, Builder(subject, rebuilds.back().path(), mode).build({plan}, deadline));
+  return results.front();
+}
+
+llvm::Expected<Arena::Built> Machine::rebuildAndRun(const Plan &plan, BuildId build,
+                                                    double deadline) {
+  CT_TRY(second, rebuild(plan, Builder::OldCpu, deadline));
+  if (const Refusal *refusal = std::get_if<Refusal>(&second))
+    return *refusal;
+  const Substitutions &files = std::get<Substitutions>(second);
+  CT_TRY(code, hashOf(files, /*codeOnly=*/true));
+  CT_TRY(triedCode, hashOf(builds[build], /*codeOnly=*/true));
+  if (code != triedCode && isProvisional(plan)) {
+    CT_TRY(third, rebuild(plan, Builder::Source, deadline));
+    if (const Refusal *refusal = std::get_if<Refusal>(&third))
+      return *refusal;
+    CT_CHECK(identify(std::get<Substitutions>(third)).moveInto(build));
+    CT_CHECK(hashOf(builds[build], /*codeOnly=*/true).moveInto(triedCode));
+  }
+  if (code != triedCode)
     return Refusal{Refusal::BuildFailed, "a second build gave other code"};
   if (!uses(plan, entries::clone))
-    return std::nullopt;
-  CT_TRY(measurement, runner.measure(*files, deadline - now()));
-  return measurement.refusal;
+    return build;
+  CT_TRY(measurement, runner.measure(files, deadline - now()));
+  return measurement.refusal ? Built(*measurement.refusal) : build;
 }
 
 } // namespace ct

@@ -29,17 +29,19 @@ public:
   void release(BuildId build) override;
   llvm::Expected<std::optional<Refusal>> check(BuildId build, double deadline) override;
   double checkSeconds() const override { return runner.checkSeconds(); }
-  llvm::Expected<std::optional<Refusal>> rebuildAndRun(const Plan &plan, BuildId build,
-                                                       double deadline) override;
+  bool isProvisional(const Plan &plan) const override;
+  llvm::Expected<Built> rebuildAndRun(const Plan &plan, BuildId build, double deadline) override;
 
   /// The distinct builds that have run, the baseline aside.
   size_t evaluations() const { return ran.size() - 1; }
+  size_t timedRuns() const { return runs; }
 
 private:
   Machine(const Subject &subject, Runner &runner, const Path &scratch, Progress &progress)
       : subject(subject), runner(runner), scratch(scratch), progress(progress),
-        builder(subject, scratch), sketcher(subject, scratch) {}
+        builder(subject, scratch, Builder::Trial), sketcher(subject, scratch) {}
   llvm::Expected<BuildId> identify(const Substitutions &files);
+  llvm::Expected<Builder::Result> rebuild(const Plan &plan, Builder::Mode mode, double deadline);
 
   const Subject &subject;
   Runner &runner;
@@ -48,7 +50,9 @@ private:
   Builder builder;
   Sketcher sketcher;
   std::set<BuildId> ran = {baselineBuild};
+  size_t runs = 0;
   std::vector<Substitutions> builds;
+  std::vector<TemporaryDirectory> rebuilds;
   std::map<std::string, BuildId> byContent;
   std::map<Path, int> users; ///< How many live builds share an image.
 };

@@ -26,8 +26,9 @@ llvm::Error buildCountingObject(const Unit &unit, size_t index, const Path &scra
   if (unit.call.instrumented)
     return runToSuccess(compileCommand(unit, object), until(deadline));
   parsed.bitcode = fileOf(scratch, index, ".bc");
-  CT_TRY(dependencies, emitBitcode(unit, parsed.bitcode, until(deadline)));
-  parsed.dependencies = std::move(dependencies);
+  const double start = monotonicSeconds();
+  CT_CHECK(emitBitcode(unit, parsed.bitcode, until(deadline)).moveInto(parsed.dependencies));
+  parsed.seconds = monotonicSeconds() - start;
   const Path counting = fileOf(scratch, index, ".counting.bc");
   CT_CHECK(instrumentUnit(parsed.bitcode, counting, fileOf(scratch, index, ".counts"), simulate));
   Command command = bitcodeCommand(unit, counting, object);

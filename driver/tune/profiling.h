@@ -11,6 +11,7 @@ namespace ct {
 struct ParsedUnit {
   Path bitcode; ///< Empty for a unit that has instrumentation of its own, which we leave alone.
   std::vector<Path> dependencies;
+  double seconds = 0;
 };
 
 struct ProgramProfile {

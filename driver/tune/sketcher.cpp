@@ -13,11 +13,9 @@ llvm::Error Sketcher::mark(const Part &part) {
     return llvm::Error::success();
   Plan counted(subject.code.units.size());
   std::ranges::fill(counted.recipes, Recipe{{entries::profile, "on"}});
-  const Path &original = part.isGroup
-                             ? subject.groups[part.index].bitcode
-                             : subject.profile.parsed[subject.code.units[part.index].unit].bitcode;
   const Path file = scratch / ("marked-" + std::to_string(marked.size()) + ".bc");
-  CT_TRY(origins, markOrigins(original, subject.offerOf(part, counted).counts, file));
+  CT_TRY(origins,
+         markOrigins(subject.bitcodeOf(part), subject.offerOf(part, counted).counts, file));
   marked[{part.isGroup, part.index}] = {file, std::move(origins)};
   return llvm::Error::success();
 }

@@ -34,6 +34,17 @@ Offer Subject::offerOf(const Part &part, const Plan &plan) const {
                       : offerFor(code.units[part.index], plan.recipes[part.index]);
 }
 
+const Path &Subject::bitcodeOf(const Part &part) const {
+  return part.isGroup ? groups[part.index].bitcode
+                      : profile.parsed[code.units[part.index].unit].bitcode;
+}
+
+bool Subject::isSlowToParse(const Part &part) const {
+  constexpr double toStartClang = 0.02;
+  return !part.isGroup && profile.parsed[code.units[part.index].unit].seconds - toStartClang >
+                              0.15 * plainSeconds(part);
+}
+
 /// A link that compiled its own sources shares its time among them.
 double Subject::plainSeconds(const Part &part) const {
   double seconds = 0;

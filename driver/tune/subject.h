@@ -29,6 +29,12 @@ struct Subject {
   const Unit &unitOf(const Part &part) const;
   Offer offerOf(const Part &part, const Plan &plan) const;
 
+  /// The part as the front end left it.
+  const Path &bitcodeOf(const Part &part) const;
+  /// Whether a unit's trials save enough by starting from that bitcode to pay for compiling the
+  /// winner from its source as well.
+  bool isSlowToParse(const Part &part) const;
+
   /// How long it took in the user's build.
   double plainSeconds(const Part &part) const;
   /// Users will wait for the winner's compile in every build.

@@ -10,8 +10,8 @@
 namespace ct {
 namespace {
 
-constexpr size_t maxSequences = 12, randomSamples = 500;
-constexpr int confirmationPairs = 20, reactionPairs = 5;
+constexpr size_t maxSequences = 14, randomSamples = 500;
+constexpr int confirmationPairs = 12, reactionPairs = 3;
 
 double rounded(double speedup) {
   return std::round(speedup * 1000) / 1000;
@@ -79,23 +79,17 @@ public:
     CT_CHECK(run("genetic search by rank", *makeGenetic(space(), {Selection::Rank}, seed),
                  after(refines ? 0.25 : 0.5)));
     CT_CHECK(run("genetic search by tournament",
-                 *makeGenetic(space(), {Selection::Tournament}, seed), after(refines ? 0.33 : 1)));
+                 *makeGenetic(space(), {Selection::Tournament}, seed), after(refines ? 0.33 : 1),
+                 refines ? 0 : options.candidates));
     // No advice, so that what the base says of one program owes nothing to the others.
     if (refines)
-      CT_CHECK(
-          run("refining", *makeAuto({.code = code, .earlier = leaders, .seed = seed}), deadline));
-    // A program that few recipes change cannot give any number of candidates.
-    for (size_t extra = 1; session.machine->evaluations() < options.candidates && extra <= 20;
-         ++extra)
-      CT_CHECK(run("random search",
-                   *makeSampling(makeSpace(options.space, code, ~seed + extra),
-                                 2 * (options.candidates - session.machine->evaluations())),
-                   session.machine->now() + options.budgetSeconds / 6));
+      CT_CHECK(run("refining", *makeAuto({.code = code, .earlier = leaders, .seed = seed}),
+                   deadline, options.candidates));
     return llvm::Error::success();
   }
 
   /// Each algorithm's reduced best and its update, then the plans that gain most for their size:
-  /// a leader's close relatives would fill the list, with all their idle choices.
+  /// a leader's close relatives would fill the list, with all their idle choices, so they are last.
   std::vector<Recipe> bestRecipes() const {
     std::vector<Recipe> recipes;
     const auto add = [&](const Recipe &recipe) {
@@ -112,11 +106,14 @@ public:
                 kept, [&](const Choice &choice) { return llvm::is_contained(recipe, choice); });
           }))
         add(recipe);
+    for (const auto &[worth, recipe] : others)
+      add(recipe);
     return recipes;
   }
 
 private:
-  llvm::Error run(llvm::StringRef name, Strategy &strategy, double deadline) {
+  llvm::Error run(llvm::StringRef name, Strategy &strategy, double deadline,
+                  size_t leastCandidates = 0) {
     progress.stage(name);
     Contest contest(*session.machine, session.calibration, code.units.size());
     const Race &race = contest.race;
@@ -125,6 +122,12 @@ private:
       progress.best(session.machine->evaluations(), std::exp(race.gain(race.leader())));
       return llvm::Error::success();
     }));
+    for (const Plan &plan : contest.timedPlans())
+      effective.push_back(plan);
+    if (session.machine->evaluations() < leastCandidates) {
+      CT_CHECK(breedUpTo(leastCandidates, contest));
+      deadline = contest.arena.now() + 0.1 * options.budgetSeconds;
+    }
     CT_CHECK(reduce(contest, deadline, SIZE_MAX));
     leaders.push_back(contest.planOf(race.leader()));
     for (const BuildId build : race.ranking())
@@ -133,12 +136,41 @@ private:
     return llvm::Error::success();
   }
 
+  /// Half of all random plans change no code, but nearly every cross of two that do gives new code.
+  /// A program that few recipes change cannot give any number of candidates, so there is a limit.
+  llvm::Error breedUpTo(size_t candidates, Contest &contest) {
+    progress.stage("breeding more candidates");
+    Machine &machine = *session.machine;
+    const double limit = machine.now() + 8 * options.budgetSeconds;
+    const std::unique_ptr<Space> space = makeSpace(options.space, code, ~seed);
+    std::mt19937_64 random(seed);
+    std::erase(effective, Plan(code.units.size()));
+    const auto any = [&] {
+      return effective.empty() || random() % 4 == 0 ? space->draw()
+                                                    : effective[random() % effective.size()];
+    };
+    while (machine.evaluations() < candidates && machine.now() < limit) {
+      const Plan &leader = contest.planOf(contest.race.leader());
+      std::vector<Plan> plans;
+      while (plans.size() < std::min(8 * machine.width(), candidates - machine.evaluations())) {
+        Plan child = space->cross(any(), leader.size() > 0 && random() % 3 == 0 ? leader : any());
+        space->mutate(child);
+        plans.push_back(normalised(std::move(child)));
+      }
+      const double start = machine.now();
+      CT_CHECK(contest.enter(plans, limit));
+      CT_CHECK(contest.race.settle(machine.now() + 0.15 * (machine.now() - start), 0));
+      progress.best(machine.evaluations(), std::exp(contest.race.gain(contest.race.leader())));
+    }
+    return llvm::Error::success();
+  }
+
   Session &session;
   const HotCode &code;
   const TrainOptions &options;
   uint64_t seed;
   Progress &progress;
-  std::vector<Plan> leaders;
+  std::vector<Plan> leaders, effective;
   std::multimap<double, Recipe, std::greater<>> others;
 };
 
@@ -155,7 +187,9 @@ llvm::Expected<std::vector<Sequence>> findSequences(Session &session, const Trai
   progress.stage("confirming");
   const std::vector<Recipe> recipes = lesson.bestRecipes();
   CT_TRY(results,
-         Examiner(session).examine(recipes, confirmationPairs, session.machine->now() + toConfirm));
+         Examiner(session).examine(recipes, confirmationPairs,
+                                   session.machine->now() +
+                                       (options.candidates ? options.budgetSeconds : toConfirm)));
   std::vector<Sequence> sequences;
   for (const auto &[recipe, result] : llvm::zip(recipes, results))
     if (const auto &[estimate, refusal] = result.confirmation;

@@ -72,6 +72,7 @@ llvm::Error addReactions(KnowledgeBase &base, const Path &source, const TrainOpt
     return llvm::Error::success();
   CT_CHECK(withProgram(source, options, "trying the best recipes on",
                        [&](Session &session, double deadline, Progress &) -> llvm::Error {
+                         deadline += options.candidates ? 3 * options.budgetSeconds : 0;
                          CT_TRY(measured, measureReactions(session, missing, deadline));
                          reactions.merge(measured);
                          return llvm::Error::success();

@@ -93,9 +93,10 @@ public:
     return failsCheck(plans[build]) ? std::optional(Refusal{Refusal::CheckFailed}) : std::nullopt;
   }
   double checkSeconds() const override { return 0; }
-  llvm::Expected<std::optional<Refusal>> rebuildAndRun(const Plan &plan, BuildId, double) override {
+  bool isProvisional(const Plan &) const override { return false; }
+  llvm::Expected<Built> rebuildAndRun(const Plan &plan, BuildId build, double) override {
     machine.clock += compileSeconds;
-    return failsOnOldCpu(plan) ? std::optional(Refusal{Refusal::WrongOutput}) : std::nullopt;
+    return failsOnOldCpu(plan) ? Built(Refusal{Refusal::WrongOutput}) : build;
   }
 
   std::function<bool(const Choice &)> isInert = [](const Choice &) { return false; };
