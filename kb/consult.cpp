@@ -50,7 +50,7 @@ std::vector<Recipe> distinct(std::vector<Recipe> recipes) {
 }
 
 /// A program that was not measured with a recipe is taken to gain nothing from it.
-std::vector<Recipe> bestTen(const KnowledgeBase &base) {
+std::vector<Recipe> bestTen(const KnowledgeBase &base, const Eigen::VectorXd &weights) {
   const std::vector<Recipe> recipes = probes(base);
   std::map<std::string, size_t> columns;
   for (const auto &[column, recipe] : llvm::enumerate(recipes))
@@ -65,12 +65,18 @@ std::vector<Recipe> bestTen(const KnowledgeBase &base) {
         gains(row, columns[key]) = std::log(speedup);
   }
   std::vector<Recipe> chosen;
-  for (const int column : coveringSet(gains, Eigen::VectorXd::Ones(gains.rows()), 10))
+  for (const int column : coveringSet(gains, weights, 10))
     chosen.push_back(recipes[column]);
   return chosen;
 }
 
 } // namespace
+
+std::vector<Recipe> Advice::hybrid() const {
+  std::vector<Recipe> recipes = fromCluster;
+  llvm::append_range(recipes, reordered);
+  return recipes;
+}
 
 Advice consult(const KnowledgeBase &whole, const Features &features, uint64_t seed,
                const Clustering &clustering) {
@@ -79,7 +85,14 @@ Advice consult(const KnowledgeBase &whole, const Features &features, uint64_t se
   std::erase_if(base, [](const TrainedProgram &program) { return program.sequences.empty(); });
   const Neighbours neighbours = findNeighbours(base, features, clustering);
 
-  Advice advice{.best10 = bestTen(whole)};
+  // Weights fall with the rank, and a program's counts less the more it has to gain: one that gains
+  // tenfold must not outvote all its neighbours.
+  Eigen::VectorXd likeness(std::ssize(base));
+  for (const auto &[rank, program] : llvm::enumerate(neighbours.nearestFirst))
+    likeness[program] =
+        1 / (2.0 + rank) / (0.1 + std::log(std::max(base[program].sequences.front().speedup, 1.0)));
+  Advice advice{.best10 = bestTen(whole, Eigen::VectorXd::Ones(std::ssize(whole))),
+                .promising = bestTen(base, likeness)};
   for (const size_t program : neighbours.nearestFirst)
     llvm::append_range(advice.nearestFirst, recipesByRank(base, {program}));
   advice.nearestFirst = distinct(std::move(advice.nearestFirst));

@@ -15,6 +15,11 @@ struct Advice {
   std::vector<Recipe> nearestFirst;
   /// Purini and Jain's ten recipes that cover the base's programs, whatever ours is like.
   std::vector<Recipe> best10;
+  /// The same for programs like ours: each is the likeliest to gain where those before it did not.
+  std::vector<Recipe> promising;
+
+  /// The 2L candidates.
+  std::vector<Recipe> hybrid() const;
 };
 
 /// The deployment stage of Xavier and da Silva: PCA, clustering, then the ant colony.

@@ -1,4 +1,8 @@
+#include "driver/strategy/strategy.h"
 #include "driver/support/interrupt.h"
+#include "study/columns.h"
+#include "study/curves.h"
+#include "study/larger_space.h"
 #include "study/leave_one_out.h"
 #include "study/predictors.h"
 
@@ -6,31 +10,62 @@
 
 namespace {
 using namespace ct;
+using Words = llvm::ArrayRef<std::string>;
 
-llvm::Error run(llvm::StringRef command, llvm::ArrayRef<std::string> words) {
+llvm::Error usage() {
+  return fail("wrong arguments; study/README.md lists the commands");
+}
+
+/// `words` are SECONDS METRIC COMMAND...
+llvm::Expected<std::unique_ptr<Live>> openProgram(Words words) {
   TuneOptions options;
-  if (command == "leave-one-out" && words.size() == 1) {
-    CT_TRY(base, readBase(words[0]));
-    llvm::outs() << leaveOneOut(base);
-  } else if (command == "survey" && words.size() >= 5 &&
-             llvm::to_integer(words[1], options.evaluations) &&
-             llvm::to_float(words[2], options.budgetSeconds)) {
-    options.workload = {.command = words.drop_front(4),
-                        .directory = std::filesystem::current_path(),
-                        .metric = words[3]};
-    CT_TRY(table, survey(options));
-    return writeTable(words[0], table);
-  } else if (command == "predictors" && !words.empty()) {
-    std::vector<Table> tables(words.size());
-    for (auto [table, file] : llvm::zip(tables, words))
-      CT_CHECK(readTable(file).moveInto(table));
-    llvm::outs() << comparePredictors(tables);
-  } else {
-    return fail("usage: study leave-one-out BASE\n"
-                "       study survey TABLE CANDIDATES SECONDS METRIC COMMAND...\n"
-                "       study predictors TABLE...");
+  if (words.size() < 3 || !llvm::to_float(words[0], options.budgetSeconds))
+    return usage();
+  options.workload = {.command = words.drop_front(2),
+                      .directory = std::filesystem::current_path(),
+                      .metric = words[1]};
+  return Live::open(options);
+}
+
+llvm::Error measure(llvm::StringRef command, const Path &file, Words words) {
+  size_t count = 0, seed = 0;
+  if (command == "columns") {
+    CT_TRY(live, openProgram(words));
+    return measureColumns(*live, file);
   }
-  return llvm::Error::success();
+  if (command == "survey" && !words.empty() && llvm::to_integer(words[0], count)) {
+    CT_TRY(live, openProgram(words.drop_front()));
+    CT_TRY(table, survey(*live, count));
+    return writeTable(file, table);
+  }
+  if (command == "trace" && words.size() > 3 && llvm::is_contained(strategyNames(), words[0]) &&
+      llvm::to_integer(words[1], count) && llvm::to_integer(words[2], seed)) {
+    CT_TRY(live, openProgram(words.drop_front(3)));
+    CT_TRY(trace, traceSearch(*live, words[0], count ? count : SIZE_MAX, seed));
+    if (count)
+      trace.strategy += " --evaluations " + words[1];
+    return addTrace(file, trace);
+  }
+  return usage();
+}
+
+llvm::Expected<std::string> run(llvm::StringRef command, Words words) {
+  if (words.empty())
+    return usage();
+  if (command == "leave-one-out") {
+    CT_TRY(base, readBase(words[0]));
+    return leaveOneOut(base);
+  }
+  if (command == "tables")
+    return tabulateColumns(words);
+  if (command == "larger-space")
+    return rankLargerSpace(words);
+  if (command == "predictors")
+    return comparePredictors(words.drop_front(), words[0]);
+  if (command == "searches")
+    return compareSearches(words.drop_front(), words[0]);
+  CT_CHECK(measure(command, words[0], words.drop_front()));
+  return "";
 }
 
 } // namespace
@@ -38,9 +73,11 @@ llvm::Error run(llvm::StringRef command, llvm::ArrayRef<std::string> words) {
 int main(int argc, char **argv) {
   const Arguments words(argv + std::min(argc, 2), argv + argc);
   catchInterrupts();
-  llvm::Error error = run(argc > 1 ? argv[1] : "", words);
-  if (!error)
+  llvm::Expected<std::string> text = run(argc > 1 ? argv[1] : "", words);
+  if (text) {
+    llvm::outs() << *text;
     return 0;
-  llvm::errs() << llvm::toString(std::move(error)) << "\n";
+  }
+  llvm::errs() << llvm::toString(text.takeError()) << "\n";
   return 1;
 }

@@ -1,6 +1,8 @@
 #include "study/predictors.h"
 
+#include "driver/report/chart.h"
 #include "driver/strategy/encoding.h"
+#include "driver/support/parallel.h"
 #include "model/regression.h"
 
 #include <numeric>
@@ -110,11 +112,11 @@ const std::pair<const char *, Model> models[] = {
 /// baseline; it has a column for each sampling.
 MatrixXd scoresOf(const Model &model, const Data &data, size_t size) {
   MatrixXd scores(3, samplings);
-  std::mt19937_64 random(size);
-  Rows rows(data.speedups.size());
-  std::iota(rows.begin(), rows.end(), 0);
-  for (auto score : scores.colwise()) {
-    std::shuffle(rows.begin() + 1, rows.end(), random);
+  llvm::parallelFor(0, samplings, [&](size_t sampling) {
+    auto score = scores.col(sampling);
+    Rows rows(data.speedups.size());
+    std::iota(rows.begin(), rows.end(), 0);
+    std::shuffle(rows.begin() + 1, rows.end(), std::mt19937_64(size * samplings + sampling));
     const Rows known(rows.begin(), rows.begin() + size + 1),
         unseen(rows.begin() + size + 1, rows.end());
     const VectorXd predicted = model(data, known, unseen), measured = data.speedups(unseen);
@@ -124,7 +126,7 @@ MatrixXd scoresOf(const Model &model, const Data &data, size_t size) {
         close.push_back(row);
     score << correlation(predicted, measured), (predicted - measured).cwiseAbs().mean(),
         close.empty() ? 0 : correlation(predicted(close), measured(close));
-  }
+  });
   return scores;
 }
 
@@ -141,12 +143,17 @@ double ceilingOf(const Table &table) {
 
 } // namespace
 
-std::string comparePredictors(const std::vector<Table> &tables) {
+llvm::Expected<std::string> comparePredictors(llvm::ArrayRef<std::string> files, const Path &plot) {
+  std::vector<Table> tables(files.size());
+  for (auto [table, file] : llvm::zip(tables, files))
+    CT_CHECK(readTable(file).moveInto(table));
   std::vector<Data> programs(tables.begin(), tables.end());
   predictByReactions(programs);
   std::string text = "| Model | Samples | Programs | Correlation | Deviation | Mean absolute error "
                      "| Correlation within 20% |\n|---|---|---|---|---|---|---|\n";
-  for (const auto &[name, model] : models)
+  std::vector<Series> curves;
+  for (const auto &[name, model] : models) {
+    curves.push_back({name});
     for (const size_t size : sizes) {
       Eigen::Vector3d sums = Eigen::Vector3d::Zero();
       double deviations = 0;
@@ -158,11 +165,15 @@ std::string comparePredictors(const std::vector<Table> &tables) {
           deviations += std::sqrt((scores.row(0).array() - scores.row(0).mean()).square().mean());
           ++count;
         }
-      if (count > 0)
-        text += llvm::formatv("| {0} | {1} | {2} | {3:f2} | {4:f2} | {5:f3} | {6:f2} |\n", name,
-                              size, count, sums[0] / count, deviations / count, sums[1] / count,
-                              sums[2] / count);
+      if (count == 0)
+        continue;
+      curves.back().points.push_back({static_cast<double>(size), sums[0] / count});
+      text += llvm::formatv("| {0} | {1} | {2} | {3:f2} | {4:f2} | {5:f3} | {6:f2} |\n", name, size,
+                            count, sums[0] / count, deviations / count, sums[1] / count,
+                            sums[2] / count);
     }
+  }
+  CT_CHECK(writeFile(plot, drawChart({"samples", true}, {"correlation"}, curves)));
   double ceiling = 0;
   for (const Table &table : tables)
     ceiling += ceilingOf(table) / tables.size();

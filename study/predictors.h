@@ -5,7 +5,7 @@
 namespace ct {
 
 /// Section 6 of Dubach et al., as Markdown: how well each model predicts the rest of a table from
-/// a sample of its rows, over 50 samplings.
-std::string comparePredictors(const std::vector<Table> &tables);
+/// a sample of its rows, over 50 samplings. The correlations are also plotted in `plot`.
+llvm::Expected<std::string> comparePredictors(llvm::ArrayRef<std::string> tables, const Path &plot);
 
 } // namespace ct

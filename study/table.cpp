@@ -28,7 +28,8 @@ static bool fromJSON(const json::Value &value, Table &table, json::Path path) {
   json::ObjectMapper fields(value, path);
   return fields && fields.map("units", table.code.units) &&
          fields.map("cost", table.code.totalCost) && fields.map("rows", table.rows) &&
-         fields.map("reactions", table.reactions);
+         fields.map("reactions", table.reactions) && fields.map("toBuild", table.toBuild) &&
+         fields.map("toSketch", table.toSketch) && fields.map("toRun", table.toRun);
 }
 
 llvm::Expected<Table> readTable(const Path &path) {
@@ -51,11 +52,14 @@ llvm::Error writeTable(const Path &path, const Table &table) {
                                 {"code", toObject(row.code)},
                                 {"first", row.first},
                                 {"second", row.second}});
-  return writeFile(
-      path, formatDocument(format, json::Array{json::Object{{"units", std::move(units)},
-                                                            {"cost", table.code.totalCost},
-                                                            {"rows", std::move(rows)},
-                                                            {"reactions", table.reactions}}}));
+  return writeFile(path,
+                   formatDocument(format, json::Array{json::Object{{"units", std::move(units)},
+                                                                   {"cost", table.code.totalCost},
+                                                                   {"rows", std::move(rows)},
+                                                                   {"reactions", table.reactions},
+                                                                   {"toBuild", table.toBuild},
+                                                                   {"toSketch", table.toSketch},
+                                                                   {"toRun", table.toRun}}}));
 }
 
 } // namespace ct

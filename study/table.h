@@ -1,7 +1,7 @@
 #pragma once
 
 #include "driver/strategy/surrogate.h"
-#include "driver/tune/session.h"
+#include "study/live.h"
 
 namespace ct {
 
@@ -18,10 +18,12 @@ struct Table {
   std::vector<Row> rows; ///< The baseline, then a row for each distinct build.
   /// Speedups with a few fixed recipes: the signature that the reaction-based predictor takes.
   std::vector<double> reactions;
+  /// Seconds for each row, with the work on the duplicates and failures that came before it.
+  double toBuild = 0, toSketch = 0, toRun = 0;
 };
 
-/// Measures up to `options.evaluations` distinct builds within the budget.
-llvm::Expected<Table> survey(const TuneOptions &options);
+/// Measures up to this many distinct builds within the budget.
+llvm::Expected<Table> survey(Live &live, size_t candidates);
 
 llvm::Expected<Table> readTable(const Path &path);
 llvm::Error writeTable(const Path &path, const Table &table);

@@ -104,6 +104,14 @@ Plan specialise(const Recipe &general, const HotCode &code) {
   return normalised(plan);
 }
 
+std::vector<Plan> specialiseEach(const std::vector<Recipe> &recipes, const HotCode &code) {
+  std::vector<Plan> plans;
+  plans.reserve(recipes.size());
+  for (const Recipe &recipe : recipes)
+    plans.push_back(specialise(recipe, code));
+  return plans;
+}
+
 Recipe generalise(const Plan &plan, const HotCode &code) {
   Recipe general;
   const Recipe &recipe = plan.recipes.front();

@@ -43,6 +43,7 @@ void applyTo(Recipe &recipe, const Recipe &general, const FunctionProfile &funct
 
 /// A knowledge base's recipe applied to every hot function.
 Plan specialise(const Recipe &general, const HotCode &code);
+std::vector<Plan> specialiseEach(const std::vector<Recipe> &recipes, const HotCode &code);
 
 /// The choices for the hottest function that has any, and for its unit, without their names.
 Recipe generalise(const Plan &plan, const HotCode &code);

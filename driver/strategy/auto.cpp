@@ -10,9 +10,9 @@ bool callsThroughPointers(const Events &counters) {
          counters.at("CALL_INDIRECT") > 1e-4 * counters.at("TOT_INS");
 }
 
-/// Earlier winners, the broad moves and the hybrid paper's candidates; then local refinement of
-/// whatever leads. Where runs are what is scarce, many plans are sketched and the most promising
-/// run.
+/// Earlier winners, the broad moves, the base's prior and the hybrid paper's candidates; then local
+/// refinement of whatever leads. Where runs are what is scarce, many plans are sketched and the
+/// most promising run.
 class Auto : public Strategy {
 public:
   explicit Auto(Briefing given)
@@ -33,6 +33,8 @@ public:
     std::vector<Plan> plans = briefing.earlier;
     llvm::append_values(plans, both, specialise({clone, polly}, code), specialise({clone}, code),
                         merged, profiled);
+    for (const Recipe &recipe : llvm::ArrayRef(briefing.advice.promising).take_front(6))
+      plans.push_back(specialise(recipe, code));
     openings = makeListed(std::move(plans));
   }
 
@@ -124,9 +126,17 @@ private:
       triedWhenLeaderCame = contest.race.size();
     std::erase_if(pending, [&](const auto &step) {
       const auto &[plan, base] = step;
-      if (contest.hasTried(plan) && contest.buildOf(plan) == contest.buildOf(base))
+      if (!contest.hasTried(plan))
+        return false;
+      const std::optional<BuildId> build = contest.buildOf(plan), before = contest.buildOf(base);
+      if (build == before)
         moves.noteNoEffect(plan, base);
-      return contest.hasTried(plan);
+      // Only a change that won the lead is surely a gain.
+      const Race &race = contest.race;
+      const bool won = build != before && build == leader;
+      moves.noteSaving(plan, base,
+                       won ? std::exp(-race.gain(*before)) - std::exp(-race.gain(leader)) : 0);
+      return true;
     });
   }
 

@@ -22,10 +22,8 @@ std::string siteName(const Entry &entry, const FunctionProfile &function) {
 Moves::Moves(const HotCode &code, uint64_t seed) : code(code), random(seed) {
   for (const auto &[index, unit] : llvm::enumerate(code.units))
     for (const FunctionProfile &function : unit.profile.functions)
-      if (function.cost >= 0.005 * code.totalCost || &function == &unit.profile.functions.front()) {
+      if (function.cost >= 0.005 * code.totalCost || &function == &unit.profile.functions.front())
         sites.push_back({index, &function});
-        siteWeights.push_back(function.cost);
-      }
 }
 
 size_t Moves::pickByWeight(const std::vector<double> &weights) {
@@ -37,7 +35,12 @@ size_t Moves::nearFront(size_t count, double probability) {
 }
 
 Moves::Site Moves::pickSite() {
-  return sites[pickByWeight(siteWeights)];
+  constexpr double patience = 20;
+  std::vector<double> weights;
+  weights.reserve(sites.size());
+  for (const Site &site : sites)
+    weights.push_back(site.costLeft / (1 + site.failures / patience));
+  return sites[pickByWeight(weights)];
 }
 
 const Entry *Moves::pickEntry(const Site &site, const Recipe &recipe) {
@@ -162,6 +165,27 @@ void Moves::noteNoEffect(const Plan &plan, const Plan &base) {
     for (const Choice &choice : recipe)
       if (!llvm::is_contained(base.recipes[unit], choice))
         ++duds[{unit, choice.function, choice.entry}];
+}
+
+void Moves::noteSaving(const Plan &plan, const Plan &base, double share) {
+  const auto choicesAt = [](const Site &site, const Plan &of) {
+    Recipe recipe = of.recipes[site.unit];
+    std::erase_if(recipe,
+                  [&](const Choice &choice) { return choice.function != site.function->name; });
+    return recipe;
+  };
+  std::vector<Site *> changed;
+  double cost = 0;
+  for (Site &site : sites)
+    if (choicesAt(site, plan) != choicesAt(site, base)) {
+      changed.push_back(&site);
+      cost += site.costLeft;
+    }
+  for (Site *site : changed) {
+    // Costs are estimates, so a saving can seem to exceed them.
+    site->costLeft *= std::clamp(1 - share * code.totalCost / cost, 0.2, 1.0);
+    site->failures = share > 0 ? 0 : site->failures + 1.0 / changed.size();
+  }
 }
 
 } // namespace ct

@@ -6,8 +6,8 @@
 
 namespace ct {
 
-/// Random changes to a plan. Each lands on a function with a chance in proportion to its cost, so
-/// the budget is spent by share of run time, and on an entry that suits the code there.
+/// Random changes to a plan. Each lands on a function with a chance in proportion to what it may
+/// still gain, at first its share of the run time, and on an entry that suits the code there.
 class Moves {
 public:
   Moves(const HotCode &code, uint64_t seed);
@@ -25,6 +25,9 @@ public:
 
   /// Makes the choices by which `plan` differs from `base` rarer, since they changed no code.
   void noteNoEffect(const Plan &plan, const Plan &base);
+  /// Moves the budget away from the functions in which the two differ: by the share of the
+  /// baseline's time that `plan` saved, since they have that much less, or a little if it is 0.
+  void noteSaving(const Plan &plan, const Plan &base, double share);
 
   bool chance(double probability) { return std::bernoulli_distribution(probability)(random); }
   /// An index below `count`, the lower the likelier.
@@ -34,6 +37,8 @@ private:
   struct Site {
     size_t unit;
     const FunctionProfile *function;
+    double costLeft = function->cost;
+    double failures = 0; ///< Since its last gain.
   };
 
   Site pickSite();
@@ -45,7 +50,6 @@ private:
 
   const HotCode &code;
   std::vector<Site> sites;
-  std::vector<double> siteWeights;
   std::map<std::tuple<size_t, std::string, std::string>, int> duds;
   std::mt19937_64 random;
 };

@@ -18,7 +18,7 @@ class Predicting : public Strategy {
 public:
   explicit Predicting(Briefing given)
       : briefing(std::move(given)), moves(briefing.code, briefing.seed),
-        samples(std::clamp<size_t>(briefing.evaluations / 4, 2, maxSamples)) {}
+        samples(predictorSamples(briefing.evaluations)) {}
 
   llvm::Error prepare(Contest &contest, double progress, double deadline) override {
     if (ranked || (contest.race.size() < samples && progress < 0.3))
@@ -58,13 +58,8 @@ private:
       else
         pool.push_back(plan);
     }
-    const Eigen::MatrixXd features = relativeFeatures(rows, rows.front());
-    const Eigen::VectorXd targets = Eigen::VectorXd::Map(speedups.data(), std::ssize(speedups));
-    const Predictor predict =
-        fitOnComponents(features.topRows(targets.size()), targets, neurons, briefing.seed);
     std::vector<Plan> order;
-    for (const size_t index : searchOrder(predict(features.bottomRows(std::ssize(pool))),
-                                          briefing.threshold, briefing.seed))
+    for (const size_t index : predictedOrder(rows, speedups, briefing.threshold, briefing.seed))
       order.push_back(pool[index]);
     return order;
   }
@@ -76,6 +71,21 @@ private:
 };
 
 } // namespace
+
+size_t predictorSamples(size_t evaluations) {
+  return std::clamp<size_t>(evaluations / 4, 2, maxSamples);
+}
+
+std::vector<size_t> predictedOrder(const std::vector<CodeFeatures> &code,
+                                   const std::vector<double> &speedups, double threshold,
+                                   uint64_t seed) {
+  const Eigen::MatrixXd features = relativeFeatures(code, code.front());
+  const Eigen::VectorXd targets = Eigen::VectorXd::Map(speedups.data(), std::ssize(speedups));
+  const Predictor predict =
+      fitOnComponents(features.topRows(targets.size()), targets, neurons, seed);
+  return searchOrder(predict(features.bottomRows(features.rows() - targets.size())), threshold,
+                     seed);
+}
 
 std::unique_ptr<Strategy> makePredictor(const Briefing &briefing) {
   return std::make_unique<Predicting>(briefing);

@@ -19,14 +19,6 @@ private:
   size_t next = 0;
 };
 
-std::unique_ptr<Strategy> listOf(const std::vector<Recipe> &recipes, const HotCode &code) {
-  std::vector<Plan> plans;
-  plans.reserve(recipes.size());
-  for (const Recipe &recipe : recipes)
-    plans.push_back(specialise(recipe, code));
-  return makeListed(std::move(plans));
-}
-
 /// Independent samples of the same space: the yardstick for the others.
 class Random : public Strategy {
 public:
@@ -46,9 +38,12 @@ constexpr std::pair<const char *, std::unique_ptr<Strategy> (*)(const Briefing &
        return std::make_unique<Random>(briefing);
      }},
     {"best10",
-     [](const Briefing &briefing) { return listOf(briefing.advice.best10, briefing.code); }},
-    {"best-all",
-     [](const Briefing &briefing) { return listOf(briefing.advice.nearestFirst, briefing.code); }}};
+     [](const Briefing &briefing) {
+       return makeListed(specialiseEach(briefing.advice.best10, briefing.code));
+     }},
+    {"best-all", [](const Briefing &briefing) {
+       return makeListed(specialiseEach(briefing.advice.nearestFirst, briefing.code));
+     }}};
 
 } // namespace
 
@@ -58,9 +53,7 @@ std::unique_ptr<Strategy> makeListed(std::vector<Plan> plans) {
 
 /// The hybrid paper: the cluster's L sequences, and those L reordered.
 std::unique_ptr<Strategy> makeHybrid(const Briefing &briefing) {
-  std::vector<Recipe> recipes = briefing.advice.fromCluster;
-  llvm::append_range(recipes, briefing.advice.reordered);
-  return listOf(recipes, briefing.code);
+  return makeListed(specialiseEach(briefing.advice.hybrid(), briefing.code));
 }
 
 std::vector<std::string> strategyNames() {

@@ -30,4 +30,12 @@ std::unique_ptr<Strategy> makeHybrid(const Briefing &briefing);
 std::unique_ptr<Strategy> makeAuto(const Briefing &briefing);
 std::unique_ptr<Strategy> makePredictor(const Briefing &briefing);
 
+/// How many of its evaluations the predictor's search spends on random candidates.
+size_t predictorSamples(size_t evaluations);
+/// Its order for the rest. `code` starts with those that have `speedups`, the baseline first;
+/// positions count from the first that has none.
+std::vector<size_t> predictedOrder(const std::vector<CodeFeatures> &code,
+                                   const std::vector<double> &speedups, double threshold,
+                                   uint64_t seed);
+
 } // namespace ct

@@ -71,6 +71,14 @@ TEST_CASE("Best10 leaves out a recipe that others cover") {
   CHECK(consult(base, numeric, 1).best10 == std::vector{unroll("4"), unroll("8")});
 }
 
+TEST_CASE("the prior starts with what helped the nearest programs") {
+  KnowledgeBase base = {program("far", 0, {unroll("2")}), program("near", 0.4, {unroll("4")})};
+  base[0].sequences[0].speedup = 10;
+  const Advice advice = consult(base, numeric, 1);
+  CHECK(advice.best10 == std::vector{unroll("2"), unroll("4")});
+  CHECK(advice.promising == std::vector{unroll("4"), unroll("2")});
+}
+
 TEST_CASE("the bundled base was measured on at least a dozen programs of the corpus") {
   const KnowledgeBase base = must(readBase(TEST_SOURCE_DIR "/kb/data/base.json"));
   CHECK(base.size() >= 12);

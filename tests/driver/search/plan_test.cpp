@@ -54,3 +54,21 @@ TEST_CASE("random moves make only plans that a cache would accept, mostly for th
   CHECK(touched["nest"] > touched["flat"]);
   CHECK(touched["flat"] > touched["cold"]);
 }
+
+TEST_CASE("the budget leaves a function that has had its gain, or that keeps failing") {
+  const auto shareOfNest = [](double saved, int times) {
+    Moves moves(code, 3);
+    for (int time = 0; time < times; ++time)
+      moves.noteSaving(specialise({{"polly", "on", hotCode}}, code), Plan(2), saved);
+    int hits = 0;
+    for (int trial = 0; trial < 1000; ++trial) {
+      Plan plan(2);
+      moves.transplant(plan, {{"align", "64", hotCode}});
+      hits += describe(plan.recipes[0]) == "nest: align=64";
+    }
+    return hits / 1000.0;
+  };
+  CHECK(std::abs(shareOfNest(0, 0) - 0.70) < 0.05);
+  CHECK(std::abs(shareOfNest(0.5, 1) - 20.0 / 50) < 0.05);
+  CHECK(std::abs(shareOfNest(0, 20) - 35.0 / 65) < 0.05);
+}

@@ -1,0 +1,75 @@
+#include "study/larger_space.h"
+
+#include "driver/strategy/strategy.h"
+
+#include <numeric>
+
+namespace ct {
+namespace {
+
+using Rows = std::vector<const Table::Row *>;
+constexpr size_t samples = 64, mostRanked = 500, samplings = 20, tries[] = {1, 5, 20};
+
+/// Chosen by one set of pairs, and judged by the other.
+double gainOf(const Rows &rows, llvm::ArrayRef<size_t> order, size_t count) {
+  const Table::Row *best = rows[order.front()];
+  for (const size_t position : order.take_front(count))
+    best = rows[position]->first > best->first ? rows[position] : best;
+  return best->first > 1 ? best->second : 1;
+}
+
+std::vector<size_t> orderFrom(const Table::Row &baseline, llvm::ArrayRef<const Table::Row *> known,
+                              const Rows &ranked, double threshold, uint64_t seed) {
+  std::vector<CodeFeatures> code = {baseline.code};
+  std::vector<double> speedups = {1};
+  for (const Table::Row *row : known) {
+    code.push_back(row->code);
+    speedups.push_back(std::sqrt(row->first * row->second));
+  }
+  for (const Table::Row *row : ranked)
+    code.push_back(row->code);
+  return predictedOrder(code, speedups, threshold, seed);
+}
+
+std::string rowFor(const Table &table) {
+  Rows small, large;
+  for (const Table::Row &row : llvm::drop_begin(table.rows))
+    (row.plan.size() <= 2 ? small : large).push_back(&row);
+  large.resize(std::min(large.size(), mostRanked));
+  if (small.empty() || large.empty())
+    return " too few rows |";
+  std::vector<size_t> shuffled(large.size());
+  std::iota(shuffled.begin(), shuffled.end(), 0);
+  std::mt19937_64 random(1);
+  double gains[3][std::size(tries)] = {};
+  for (size_t sampling = 0; sampling < samplings; ++sampling) {
+    std::ranges::shuffle(small, random);
+    std::ranges::shuffle(shuffled, random);
+    const auto order = [&](double threshold) {
+      return orderFrom(table.rows.front(), llvm::ArrayRef(small).take_front(samples), large,
+                       threshold, sampling);
+    };
+    const std::vector<size_t> orders[] = {order(0), order(TuneOptions().threshold), shuffled};
+    for (auto [sums, one] : llvm::zip(gains, orders))
+      for (auto [sum, count] : llvm::zip(sums, tries))
+        sum += gainOf(large, one, count) / samplings;
+  }
+  std::string text = llvm::formatv(" {0} | {1} |", std::min(small.size(), samples), large.size());
+  for (const auto &sums : gains)
+    text += llvm::formatv(" {0:f2}, {1:f2}, {2:f2} |", sums[0], sums[1], sums[2]);
+  return text + llvm::formatv(" {0:f2} |", gainOf(large, shuffled, large.size())).str();
+}
+
+} // namespace
+
+llvm::Expected<std::string> rankLargerSpace(llvm::ArrayRef<std::string> tables) {
+  std::string text = "| Program | Trained on | Ranked | Ranked search: 1, 5, 20 tries | Threshold "
+                     "search | Random | Best of all |\n|---|---|---|---|---|---|---|\n";
+  for (const Path file : tables) {
+    CT_TRY(table, readTable(file));
+    text += "| " + file.stem().string() + " |" + rowFor(table) + "\n";
+  }
+  return text;
+}
+
+} // namespace ct
