@@ -84,7 +84,7 @@ target_link_libraries(clang-tune-runtime PRIVATE ${PAPI_LIBRARY} ${PFM_LIBRARY})
 set(private_dir lib/clang-tune)
 set(data_dir share/clang-tune)
 set(private_targets clang-tune-driver passes clang-tune-runtime)
-set(data_files cmake/toolchain.cmake cmake/ClangTune.cmake kb/data/base.json)
+set(data_files cmake/toolchain.cmake cmake/ClangTune.cmake cmake/native.ini kb/data/base.json)
 set_target_properties(passes PROPERTIES PREFIX "")
 set_target_properties(${private_targets} PROPERTIES
                       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${private_dir}

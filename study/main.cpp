@@ -4,6 +4,7 @@
 #include "study/curves.h"
 #include "study/larger_space.h"
 #include "study/leave_one_out.h"
+#include "study/miscompiles.h"
 #include "study/predictors.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -21,9 +22,9 @@ llvm::Expected<std::unique_ptr<Live>> openProgram(Words words) {
   TuneOptions options;
   if (words.size() < 3 || !llvm::to_float(words[0], options.budgetSeconds))
     return usage();
-  options.workload = {.command = words.drop_front(2),
-                      .directory = std::filesystem::current_path(),
-                      .metric = words[1]};
+  options.workloads = {{.command = words.drop_front(2),
+                        .directory = std::filesystem::current_path(),
+                        .metric = words[1]}};
   return Live::open(options);
 }
 
@@ -55,6 +56,12 @@ llvm::Expected<std::string> run(llvm::StringRef command, Words words) {
   if (command == "leave-one-out") {
     CT_TRY(base, readBase(words[0]));
     return leaveOneOut(base);
+  }
+  if (size_t count = 0, seed = 0; command == "miscompiles" && words.size() > 3 &&
+                                  llvm::to_integer(words[0], count) &&
+                                  llvm::to_integer(words[1], seed)) {
+    CT_TRY(live, openProgram(words.drop_front(3)));
+    return findMiscompiles(*live, {{"/bin/sh", "-c", words[2]}}, count, seed);
   }
   if (command == "tables")
     return tabulateColumns(words);

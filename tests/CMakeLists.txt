@@ -38,12 +38,17 @@ folder_test(driver/cli ct-driver-cli)
 folder_test(kb ct-kb)
 folder_test(kb/train ct-kb-train)
 
+# Built only on request, in a build whose flags have -fsanitize=fuzzer-no-link.
+add_executable(fuzz-parsers EXCLUDE_FROM_ALL fuzz/parsers.cpp ../driver/cli/settings.cpp)
+target_link_libraries(fuzz-parsers PRIVATE ct-kb ct-driver-replay ct-driver-measure
+                      Boost::program_options LLVM -fsanitize=fuzzer)
+
 # One test per script in e2e/. They need only the target `product`.
 file(GLOB scripts CONFIGURE_DEPENDS e2e/*.sh)
 foreach(script ${scripts})
   get_filename_component(name ${script} NAME_WE)
   add_test(NAME e2e-${name} COMMAND bash ${script})
-  set_tests_properties(e2e-${name} PROPERTIES TIMEOUT 300
+  set_tests_properties(e2e-${name} PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77
     ENVIRONMENT "TEST_BUILD_DIR=${PROJECT_BINARY_DIR};TEST_CLANG=${CLANG_TUNE_CLANG}")
 endforeach()
 

@@ -1,16 +1,13 @@
 #include "driver/cache/cache.h"
 
+#include "driver/cache/cache_files.h"
 #include "driver/support/installation.h"
-#include "driver/support/json.h"
 
 #include <unistd.h>
 
 namespace ct {
 namespace {
 
-constexpr const char *cacheName = ".clang-tune";
-constexpr int format = 1;
-constexpr uint64_t maxFileBytes = 16 << 20;
 constexpr size_t maxVariants = 8;
 
 Path commonFolder(const std::vector<Path> &files) {
@@ -23,29 +20,6 @@ Path commonFolder(const std::vector<Path> &files) {
 
 Path checkoutOf(const Path &folder) {
   return findAbove(folder, ".git").parent_path();
-}
-
-template <typename T>
-llvm::Expected<std::vector<T>> readItems(const Path &file) {
-  if (!isFile(file))
-    return std::vector<T>();
-  return readDocument<T>(file, format, maxFileBytes);
-}
-
-llvm::Error writeItems(const Path &file, const llvm::json::Array &items) {
-  // A cache can come from someone else's repository, and must not aim our writes at other files.
-  std::error_code error;
-  if (std::filesystem::is_symlink(file.parent_path(), error))
-    return fail("{0} is a symbolic link; remove it", file.parent_path().string());
-  if (items.empty()) {
-    std::filesystem::remove(file, error);
-    return error ? fail("cannot remove {0}: {1}", file.string(), error.message())
-                 : llvm::Error::success();
-  }
-  const std::string text = formatDocument(format, items);
-  if (text.size() > maxFileBytes)
-    return fail("{0} would be larger than the limit of {1} bytes", file.string(), maxFileBytes);
-  return writeFile(file, text);
 }
 
 std::vector<Path> namesIn(const Path &folder) {
@@ -113,30 +87,13 @@ llvm::Expected<std::vector<Tuning>> Cache::tuningsLike(const Path &source) const
   return readItems<Tuning>(unitFile(source));
 }
 
-llvm::Error Cache::put(const Path &source, const std::string &variant,
-                       const std::optional<Tuning> &tuning) const {
-  CT_TRY(existing, tuningsLike(source));
-  llvm::json::Array items;
-  if (tuning)
-    items.push_back(*tuning);
-  size_t variants = items.size();
-  for (const Tuning &other : existing)
-    if (other.source != nameOf(source) || (other.variant != variant && ++variants <= maxVariants))
-      items.push_back(other);
-  return writeItems(unitFile(source), items);
-}
-
 bool Cache::hasLinkTuning(const Path &image) const {
-  return isFile(linkFile(image));
+  return isFile(linkFile(image)) || isFile(pendingFile(folder));
 }
 
 llvm::Expected<std::optional<LinkTuning>> Cache::linkTuning(const Path &image) const {
   CT_TRY(tunings, readItems<LinkTuning>(linkFile(image)));
   return tunings.empty() ? std::nullopt : std::optional(tunings.front());
-}
-
-llvm::Error Cache::putLink(const Path &image, const std::optional<LinkTuning> &tuning) const {
-  return writeItems(linkFile(image), tuning ? llvm::json::Array{*tuning} : llvm::json::Array());
 }
 
 std::vector<Path> Cache::sourceNames() const {
@@ -148,12 +105,44 @@ std::vector<Path> Cache::imageNames() const {
 }
 
 llvm::Expected<size_t> Cache::clear() const {
+  std::remove(pendingFile(folder).c_str());
   const std::vector<Path> sources = sourceNames(), images = imageNames();
+  CacheEdit edit(*this);
   for (const Path &source : sources)
-    CT_CHECK(writeItems(unitFile(source), {}));
+    edit.removeAllLike(source);
   for (const Path &image : images)
-    CT_CHECK(writeItems(linkFile(image), {}));
+    edit.putLink(image, std::nullopt);
+  CT_CHECK(edit.commit());
   return sources.size() + images.size();
+}
+
+llvm::Error CacheEdit::put(const Path &source, const std::string &variant,
+                           const std::optional<Tuning> &tuning) {
+  const auto [entry, isNew] = units.try_emplace(cache.unitFile(source));
+  std::vector<Tuning> &items = entry->second;
+  if (isNew)
+    CT_CHECK(cache.tuningsLike(source).moveInto(items));
+  size_t variants = tuning.has_value();
+  std::erase_if(items, [&](const Tuning &other) {
+    return other.source == cache.nameOf(source) &&
+           (other.variant == variant || ++variants > maxVariants);
+  });
+  if (tuning)
+    items.insert(items.begin(), *tuning);
+  return llvm::Error::success();
+}
+
+void CacheEdit::putLink(const Path &image, const std::optional<LinkTuning> &tuning) {
+  links[cache.linkFile(image)] = tuning ? std::vector{*tuning} : std::vector<LinkTuning>();
+}
+
+llvm::Error CacheEdit::commit() const {
+  std::map<Path, llvm::json::Array> files;
+  for (const auto &[file, tunings] : units)
+    files[file] = llvm::json::Array(tunings);
+  for (const auto &[file, tunings] : links)
+    files[file] = llvm::json::Array(tunings);
+  return files.empty() ? llvm::Error::success() : writeTogether(cache.directory(), files);
 }
 
 } // namespace ct

@@ -7,11 +7,13 @@
 
 namespace ct {
 
+inline constexpr const char *cacheName = ".clang-tune";
+
 /// A `.clang-tune` folder. docs/cache.md gives the format.
 ///
 /// Tunings are filed by the file name of their source or image, in `units/NAME.json` and
 /// `links/NAME.json`, and told apart by the digest of their code. So they are found from any
-/// checkout and build folder. Each file is replaced whole.
+/// checkout and build folder.
 class Cache {
 public:
   explicit Cache(Path directory) : folder(std::move(directory)) {}
@@ -35,13 +37,9 @@ public:
   llvm::Expected<std::vector<Tuning>> tuningsLike(const Path &source) const;
   /// When those last changed.
   int64_t changedAt(const Path &source) const { return modificationTime(unitFile(source)); }
-  /// Replaces the tuning of that source and variant. With none, removes it.
-  llvm::Error put(const Path &source, const std::string &variant,
-                  const std::optional<Tuning> &tuning) const;
 
   bool hasLinkTuning(const Path &image) const;
   llvm::Expected<std::optional<LinkTuning>> linkTuning(const Path &image) const;
-  llvm::Error putLink(const Path &image, const std::optional<LinkTuning> &tuning) const;
 
   /// The file names of the sources and images that have tunings.
   std::vector<Path> sourceNames() const;
@@ -50,11 +48,32 @@ public:
   /// Removes every tuning, readable or not, and returns the number of files.
   llvm::Expected<size_t> clear() const;
 
-private:
   Path unitFile(const Path &source) const;
   Path linkFile(const Path &image) const;
 
+private:
   Path folder;
+};
+
+/// Changes to a cache that take effect together, since a winner's recipes were verified only
+/// together. They are first written to `pending.json`, which readers prefer to the files that it
+/// names. If we are killed after that, the next edit finishes the work.
+class CacheEdit {
+public:
+  explicit CacheEdit(Cache cache) : cache(std::move(cache)) {}
+
+  /// Replaces the tuning of that source and variant. With none, removes it.
+  llvm::Error put(const Path &source, const std::string &variant,
+                  const std::optional<Tuning> &tuning);
+  void putLink(const Path &image, const std::optional<LinkTuning> &tuning);
+  void removeAllLike(const Path &source) { units[cache.unitFile(source)].clear(); }
+
+  llvm::Error commit() const;
+
+private:
+  Cache cache;
+  std::map<Path, std::vector<Tuning>> units;
+  std::map<Path, std::vector<LinkTuning>> links;
 };
 
 } // namespace ct

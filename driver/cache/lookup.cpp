@@ -1,5 +1,7 @@
 #include "driver/cache/lookup.h"
 
+#include "driver/support/json.h"
+
 namespace ct {
 
 std::vector<Offer> Lookup::offers() const {
@@ -8,6 +10,17 @@ std::vector<Offer> Lookup::offers() const {
   for (const Tuning &tuning : eligible)
     offers.push_back(tuning.offer);
   return offers;
+}
+
+std::string Lookup::stamp() const {
+  std::string text;
+  for (const Tuning &tuning : eligible) {
+    text += toJsonText(tuning.offer);
+    for (const std::string &image : tuning.mergedInto)
+      if (const auto link = llvm::expectedToOptional(cache->linkTuning(image)); link && *link)
+        text += toJsonText((*link)->offer);
+  }
+  return text.empty() ? "" : hashText(text);
 }
 
 std::optional<Outcome> mismatchOf(const std::string &tunedFlags, const std::string &tunedCompiler,

@@ -17,6 +17,8 @@ struct Lookup {
   std::string problem; ///< Why the cache could not be used.
 
   std::vector<Offer> offers() const;
+  /// Changes whenever the cache would give the source other code. Empty if it offers nothing.
+  std::string stamp() const;
 };
 
 Lookup lookUp(const CompilerCall &call, const Path &source, const Path &workingDirectory);

@@ -11,10 +11,16 @@ namespace {
 /// Raise this whenever a cached recipe would give other code than it did when it was verified.
 constexpr const char *recipeRevision = "1";
 
+template <typename T>
+std::string sealOf(const T &tuning) {
+  return hashText(toJsonText(tuning.offer) + tuning.flags + tuning.compiler);
+}
+
 /// The fields that both kinds of tuning have. The offer's lie flat, so that each gets its line.
 template <typename T>
 json::Object commonFields(const T &tuning) {
   json::Object object = std::move(*toJSON(tuning.offer).getAsObject());
+  object["seal"] = sealOf(tuning);
   object["flags"] = tuning.flags;
   object["compiler"] = tuning.compiler;
   object["speedup"] = tuning.confirmed.speedup;
@@ -27,11 +33,17 @@ json::Object commonFields(const T &tuning) {
 template <typename T>
 bool readCommonFields(const json::Value &value, T &tuning, json::Path path) {
   json::ObjectMapper fields(value, path);
-  return fields && fromJSON(value, tuning.offer, path) && fields.map("flags", tuning.flags) &&
-         fields.map("compiler", tuning.compiler) &&
-         fields.map("speedup", tuning.confirmed.speedup) &&
-         fields.map("low", tuning.confirmed.low) && fields.map("high", tuning.confirmed.high) &&
-         fields.map("cpu", tuning.confirmed.cpu);
+  std::optional<std::string> seal;
+  if (!fields || !fromJSON(value, tuning.offer, path) || !fields.map("flags", tuning.flags) ||
+      !fields.map("compiler", tuning.compiler) || !fields.map("seal", seal) ||
+      !fields.map("speedup", tuning.confirmed.speedup) ||
+      !fields.map("low", tuning.confirmed.low) || !fields.map("high", tuning.confirmed.high) ||
+      !fields.map("cpu", tuning.confirmed.cpu))
+    return false;
+  const bool isAsVerified = !seal || seal == sealOf(tuning);
+  if (!isAsVerified)
+    path.report("an edit or a merge changed the tuning that was verified");
+  return isAsVerified;
 }
 
 } // namespace

@@ -1,22 +1,42 @@
 #include "driver/cli/command.h"
 #include "driver/cli/timing_lock.h"
 #include "driver/status/clean.h"
+#include "driver/status/refresh.h"
 #include "driver/status/status.h"
 #include "driver/support/installation.h"
 #include "driver/tune/history.h"
+
+#include <set>
 
 namespace ct {
 namespace {
 namespace json = llvm::json;
 
+/// Empty if every cached recipe was applied in the last build.
+std::string whyCheckFails(const std::vector<UnitStatus> &units, const Path &directory) {
+  // A second variant of a source, as for a test, need not have been tuned.
+  std::set<Path> applied;
+  for (const UnitStatus &unit : units)
+    if (unit.applied)
+      applied.insert(unit.source);
+  for (const UnitStatus &unit : units)
+    if (unit.hasTuning && !unit.applied && (unit.confirmed || !applied.contains(unit.source)))
+      return "the tuning of " + displayName(unit.source, directory) +
+             " was not applied in the last build: " + unit.reason;
+  return applied.empty() ? "no tuning is cached for this project" : "";
+}
+
 llvm::Expected<Answer> showStatus(Invocation &invocation) {
   CT_TRY(state, stateDirectory());
   json::Array units;
   std::vector<Arguments> rows;
-  for (const UnitStatus &unit : statusOfUnits(invocation.directory, RecordStore(state))) {
+  const std::vector<UnitStatus> statuses = statusOfUnits(invocation.directory, RecordStore(state));
+  for (const UnitStatus &unit : statuses) {
     const std::string source = displayName(unit.source, invocation.directory);
-    json::Object object{
-        {"source", source}, {"state", unit.state}, {"reason", json::fixUTF8(unit.reason)}};
+    json::Object object{{"source", source},
+                        {"state", unit.state},
+                        {"reason", json::fixUTF8(unit.reason)},
+                        {"applied", unit.applied}};
     if (!unit.output.empty())
       object["output"] = displayName(unit.output, invocation.directory);
     if (unit.confirmed) {
@@ -28,9 +48,29 @@ llvm::Expected<Answer> showStatus(Invocation &invocation) {
     units.push_back(std::move(object));
     rows.push_back({source, unit.state, unit.reason});
   }
-  return Answer{json::Object{{"units", std::move(units)}},
+  Answer answer{json::Object{{"units", std::move(units)}},
                 rows.empty() ? "Nothing here has been built with CC=clang-tune or has a tuning.\n"
                              : formatTable(rows)};
+  json::Array notes;
+  for (const std::string &note : ignoredFiles(invocation.directory)) {
+    notes.push_back(json::fixUTF8(note));
+    answer.text += note + "\n";
+  }
+  answer.json["ignored"] = std::move(notes);
+  if (invocation.values["check"].as<bool>())
+    if (const std::string why = whyCheckFails(statuses, invocation.directory); !why.empty())
+      answer.fail(why);
+  return answer;
+}
+
+llvm::Expected<Answer> refresh(Invocation &invocation) {
+  CT_TRY(state, stateDirectory());
+  CT_TRY(count, refreshBuilds(invocation.directory, RecordStore(state)));
+  return Answer{json::Object{{"sources", count}},
+                count ? llvm::formatv("The next build compiles {0} source{1} again.\n", count,
+                                      count == 1 ? "" : "s")
+                            .str()
+                      : ""};
 }
 
 llvm::Expected<Answer> dropHistory(const Path &state) {
@@ -55,12 +95,23 @@ llvm::Expected<Answer> clean(Invocation &invocation) {
 
 } // namespace
 
-const CliCommand statusCommand = {"status",
-                                  nullptr,
-                                  "[options]",
-                                  "Show whether each unit is tuned, stale or plain, and why.",
-                                  [](po::options_description &) {},
-                                  showStatus};
+const CliCommand statusCommand = {
+    "status",
+    nullptr,
+    "[options]",
+    "Show whether each unit is tuned, stale or plain, and why.",
+    [](po::options_description &options) {
+      options.add_options()("check", po::bool_switch(),
+                            "fail unless every cached recipe was applied in the last build");
+    },
+    showStatus};
+
+const CliCommand refreshCommand = {"refresh",
+                                   nullptr,
+                                   "[options]",
+                                   "Make the next build follow a cache that git has changed.",
+                                   [](po::options_description &) {},
+                                   refresh};
 
 const CliCommand cleanCommand = {"clean",
                                  nullptr,

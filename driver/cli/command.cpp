@@ -2,6 +2,14 @@
 
 namespace ct {
 
+std::string printable(llvm::StringRef text) {
+  std::string result = text.str();
+  std::ranges::replace_if(
+      result, [](unsigned char c) { return (c < ' ' && c != '\n' && c != '\t') || c == 0x7f; },
+      '?');
+  return result;
+}
+
 std::string formatTable(const std::vector<Arguments> &rows) {
   std::map<size_t, size_t> widths;
   for (const Arguments &row : rows)

@@ -9,10 +9,20 @@ namespace ct {
 
 namespace po = boost::program_options;
 
+enum ExitStatus { Success = 0, Failure = 1, Usage = 2, Interrupted = 130 };
+
 /// A command's result, for programs and for people.
 struct Answer {
   llvm::json::Object json;
   std::string text;
+  ExitStatus status = Success;
+  std::string error;
+
+  /// For a command that has a result, and a failure to report with it.
+  void fail(std::string message) {
+    status = Failure;
+    error = std::move(message);
+  }
 };
 
 struct Invocation {
@@ -21,6 +31,8 @@ struct Invocation {
   Arguments workload; ///< What follows `--`.
   Arguments words;    ///< All of it, as typed.
   Path directory;
+  /// The `[name]` sections of the config, each with all the values that hold for its workload.
+  std::vector<std::pair<std::string, po::variables_map>> sections;
 };
 
 /// Wrong usage is reported as Boost does it, by throwing po::error.
@@ -34,7 +46,11 @@ struct CliCommand {
   int maxOperands = 1; ///< -1 for any number.
 };
 
-extern const CliCommand tuneCommand, statusCommand, cleanCommand, trainCommand, kbCommand;
+extern const CliCommand tuneCommand, statusCommand, cleanCommand, refreshCommand, trainCommand,
+    kbCommand;
+
+/// Without the control characters by which a name from someone's cache could steer a terminal.
+std::string printable(llvm::StringRef text);
 
 /// Rows as left-aligned columns.
 std::string formatTable(const std::vector<Arguments> &rows);

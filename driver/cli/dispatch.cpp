@@ -8,10 +8,8 @@
 namespace ct {
 namespace {
 
-enum ExitStatus { Success = 0, Failure = 1, Usage = 2, Interrupted = 130 };
-
-constexpr const CliCommand *commands[] = {&tuneCommand, &statusCommand, &cleanCommand,
-                                          &trainCommand, &kbCommand};
+constexpr const CliCommand *commands[] = {&tuneCommand,  &statusCommand, &refreshCommand,
+                                          &cleanCommand, &trainCommand,  &kbCommand};
 
 const CliCommand *findCommand(llvm::StringRef name) {
   const auto *found = llvm::find_if(commands, [&](auto *command) { return name == command->name; });
@@ -81,15 +79,20 @@ int dispatch(const Arguments &words) {
   const bool wantsJson =
       llvm::is_contained(llvm::make_range(words.begin(), llvm::find(words, "--")), "--json");
   const auto print = [&](Answer answer) {
+    if (!answer.error.empty())
+      answer.json["error"] = llvm::json::fixUTF8(answer.error);
     if (wantsJson)
       llvm::outs() << llvm::json::Value(std::move(answer.json)) << "\n";
     else
-      llvm::outs() << answer.text;
+      llvm::outs() << printable(answer.text);
+    llvm::outs().flush();
+    if (!answer.error.empty())
+      llvm::errs() << "clang-tune: " << (answer.status == Interrupted ? "" : "error: ")
+                   << printable(answer.error) << "\n";
+    return answer.status;
   };
   const auto complain = [&](ExitStatus status, const std::string &message) {
-    llvm::errs() << "clang-tune: " << (status == Interrupted ? "" : "error: ") << message << "\n";
-    print({llvm::json::Object{{"error", llvm::json::fixUTF8(message)}}});
-    return status;
+    return print({.status = status, .error = message});
   };
 
   const CliCommand *command = words.empty() ? nullptr : findCommand(words.front());
@@ -98,15 +101,12 @@ int dispatch(const Arguments &words) {
         words, [](llvm::StringRef word) { return word != "help" && !word.starts_with("-"); });
     if (topic != words.end() && !findCommand(*topic))
       return complain(Usage, "there is no command '" + *topic + "' (see `clang-tune help`)");
-    print(helpOn(topic == words.end() ? nullptr : findCommand(*topic)));
-    return Success;
+    return print(helpOn(topic == words.end() ? nullptr : findCommand(*topic)));
   }
   try {
     llvm::Expected<Answer> answer = parseAndRun(*command, words);
-    if (answer) {
-      print(std::move(*answer));
-      return Success;
-    }
+    if (answer)
+      return print(std::move(*answer));
     const std::string message = llvm::toString(answer.takeError());
     return interrupted() ? complain(Interrupted, "interrupted; the next run resumes")
                          : complain(Failure, message);

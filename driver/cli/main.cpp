@@ -1,4 +1,5 @@
 #include "driver/cli/dispatch.h"
+#include "driver/measure/scratch.h"
 #include "driver/replay/merged_link.h"
 #include "driver/support/installation.h"
 #include "driver/support/interrupt.h"
@@ -18,5 +19,10 @@ int main(int argc, char **argv) {
   // Not a command for users: the wrapper calls it after a link, where we must stay silent.
   if (words.size() == 2 && words[0] == "merge")
     return llvm::errorToBool(finishLink(words[1])) || ct::interrupted();
+  // Nor is this: the wrapper calls it if we were killed.
+  if (words.size() == 1 && words[0] == "recover") {
+    llvm::logAllUnhandledErrors(ct::recoverAfterKill(), llvm::errs(), "clang-tune: ");
+    return 0;
+  }
   return ct::dispatch(words);
 }

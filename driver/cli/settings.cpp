@@ -11,6 +11,9 @@ namespace {
 using llvm::StringRef;
 
 constexpr uint64_t maxConfigBytes = 1 << 20;
+constexpr size_t maxWorkloads = 32;
+constexpr StringRef workloadKeys[] = {"run",    "weight", "stdin",  "prepare",
+                                      "output", "ignore", "metric", "check"};
 
 /// These two belong to one call, not to a project.
 bool isSetting(StringRef name, const po::options_description &options) {
@@ -81,10 +84,9 @@ std::string nameOption(const po::variables_map &values, const char *name, const 
       llvm::formatv("--{0} is '{1}'; give one of {2}", name, text, llvm::join(names, ", ")));
 }
 
-po::parsed_options parseConfig(StringRef text, const Path &file,
-                               const po::options_description &options) {
+Config parseConfig(StringRef text, const Path &file, const po::options_description &options) {
   text.consume_front("\xEF\xBB\xBF");
-  po::parsed_options parsed(&options);
+  Config config{po::parsed_options(&options)};
   std::set<std::string> seen;
   // Boost's own reader gives no line numbers, and cuts a value at any `#`.
   const auto lines = llvm::to_vector(llvm::split(text, '\n'));
@@ -94,6 +96,17 @@ po::parsed_options parseConfig(StringRef text, const Path &file,
     };
     if (line.trim().empty() || line.ltrim().starts_with("#"))
       continue;
+    if (StringRef name = withoutComment(line).trim();
+        name.consume_front("[") && name.consume_back("]")) {
+      if (name.trim().empty() ||
+          llvm::is_contained(llvm::make_first_range(config.workloads), name.trim()))
+        throw wrong("each workload needs a name of its own");
+      if (config.workloads.size() == maxWorkloads)
+        throw wrong("there may be " + llvm::Twine(maxWorkloads) + " workloads at most");
+      config.workloads.emplace_back(llvm::json::fixUTF8(name.trim()), &options);
+      seen.clear();
+      continue;
+    }
     const auto [left, right] = line.split('=');
     std::string key = left.trim().lower();
     std::ranges::replace(key, '_', '-');
@@ -105,13 +118,20 @@ po::parsed_options parseConfig(StringRef text, const Path &file,
     const bool isList =
         dynamic_cast<const po::typed_value<Arguments> *>(options.find(key, false).semantic().get());
     if (!seen.insert(key).second && !isList)
-      throw wrong("'" + key + "' is set a second time");
+      throw wrong("'" + key + "' is set a second time" +
+                  (key == "run" ? "; put a line such as [large] before each workload" : ""));
+    if (!config.workloads.empty() && !llvm::is_contained(workloadKeys, key))
+      throw wrong("'" + key + "' holds for all workloads; put it before the first section");
     std::string value = unquoted(withoutComment(right).trim());
     if (key == "program" || key == "stdin" || key == "output")
       value = file.parent_path() / value;
-    parsed.options.emplace_back(key, Arguments{value});
+    (config.workloads.empty() ? config.settings : config.workloads.back().second)
+        .options.emplace_back(key, Arguments{value});
   }
-  return parsed;
+  for (const auto &[name, section] : config.workloads)
+    if (!std::ranges::count(section.options, "run", &po::option::string_key))
+      throw po::error(llvm::formatv("{0}: [{1}] has no `run`", file.string(), name));
+  return config;
 }
 
 llvm::Expected<Path> addEnvironmentAndConfig(Invocation &invocation) {
@@ -133,7 +153,14 @@ llvm::Expected<Path> addEnvironmentAndConfig(Invocation &invocation) {
     return invocation.directory;
   }
   CT_TRY(text, readFile(file, maxConfigBytes));
-  po::store(parseConfig(text, file, invocation.options), invocation.values);
+  const Config config = parseConfig(text, file, invocation.options);
+  if (!workloadIsGiven && invocation.workload.empty())
+    for (const auto &[name, section] : config.workloads) {
+      po::variables_map &values = invocation.sections.emplace_back(name, invocation.values).second;
+      po::store(section, values);
+      po::store(config.settings, values);
+    }
+  po::store(config.settings, invocation.values);
   return workloadIsGiven ? invocation.directory : file.parent_path();
 }
 

@@ -17,13 +17,18 @@ uint64_t countOption(const po::variables_map &values, const char *name, uint64_t
 /// otherwise.
 std::string nameOption(const po::variables_map &values, const char *name, const Arguments &names);
 
+struct Config {
+  po::parsed_options settings; ///< Those before the first section.
+  std::vector<std::pair<std::string, po::parsed_options>> workloads;
+};
+
 /// Reads the text of a `clang-tune.conf`, whose paths are relative to the folder of `file`.
 /// Throws po::error, naming the line.
-po::parsed_options parseConfig(llvm::StringRef text, const Path &file,
-                               const po::options_description &options);
+Config parseConfig(llvm::StringRef text, const Path &file, const po::options_description &options);
 
 /// Fills what the command line left open from CLANG_TUNE_*, then from the nearest
-/// `clang-tune.conf`. Returns the folder in which the option `run` is to be run.
+/// `clang-tune.conf`, whose sections count unless a workload was given. Returns the folder in which
+/// the option `run` is to be run.
 llvm::Expected<Path> addEnvironmentAndConfig(Invocation &invocation);
 
 } // namespace ct

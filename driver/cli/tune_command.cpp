@@ -26,6 +26,7 @@ void describeOptions(po::options_description &options) {
       "the predictor picks at random among those this close to its best; 0 is ranked search");
   add("seed", text("N")->default_value("1"), "seed of the search");
   add("run", text("CMD"), "the workload as a shell command, in place of -- COMMAND");
+  add("weight", text("N")->default_value("1"), "of a workload among those of clang-tune.conf");
   add("program", text("PATH"), "the program or library to tune, if the workload runs several");
   add("only", list("GLOB"), "tune only these sources");
   add("exclude", list("GLOB"), "never tune or merge these sources");
@@ -41,33 +42,47 @@ void describeOptions(po::options_description &options) {
 }
 
 template <typename T>
-T valueOf(const Invocation &invocation, const char *name) {
-  return invocation.values.contains(name) ? invocation.values[name].as<T>() : T();
+T valueOf(const po::variables_map &values, const char *name) {
+  return values.contains(name) ? values[name].as<T>() : T();
 }
 
-Path pathOf(const Invocation &invocation, const char *name) {
-  const auto text = valueOf<std::string>(invocation, name);
-  return text.empty() ? Path() : resolve(invocation.directory, text);
+Path pathOf(const po::variables_map &values, const char *name, const Path &directory) {
+  const auto text = valueOf<std::string>(values, name);
+  return text.empty() ? Path() : resolve(directory, text);
 }
 
-Workload workloadOf(const Invocation &invocation, const Path &runDirectory) {
+Workload workloadOf(const Invocation &invocation, const std::string &name,
+                    const po::variables_map &values, const Path &runDirectory) {
   Workload workload{.command = invocation.workload,
                     .directory = invocation.directory,
-                    .input = pathOf(invocation, "stdin"),
-                    .prepare = valueOf<std::string>(invocation, "prepare"),
-                    .check = valueOf<std::string>(invocation, "check"),
-                    .metric = valueOf<std::string>(invocation, "metric"),
-                    .ignore = valueOf<Arguments>(invocation, "ignore")};
-  for (const std::string &output : valueOf<Arguments>(invocation, "output"))
+                    .input = pathOf(values, "stdin", invocation.directory),
+                    .prepare = valueOf<std::string>(values, "prepare"),
+                    .check = valueOf<std::string>(values, "check"),
+                    .metric = valueOf<std::string>(values, "metric"),
+                    .ignore = valueOf<Arguments>(values, "ignore"),
+                    .name = name};
+  for (const std::string &output : valueOf<Arguments>(values, "output"))
     workload.outputs.push_back(resolve(invocation.directory, output));
+  if (const auto &weight = values["weight"].as<std::string>();
+      !llvm::to_float(weight, workload.weight) || !(workload.weight > 0 && workload.weight <= 1e6))
+    throw po::error("weight is '" + weight + "'; give a number above 0, up to a million");
   if (!workload.command.empty())
     return workload;
-  const auto run = valueOf<std::string>(invocation, "run");
+  const auto run = valueOf<std::string>(values, "run");
   if (run.empty())
     throw po::error("no workload; give one after `--`, or as `run` in clang-tune.conf");
   workload.command = {"/bin/sh", "-c", run};
   workload.directory = runDirectory;
   return workload;
+}
+
+std::vector<Workload> workloadsOf(const Invocation &invocation, const Path &runDirectory) {
+  std::vector<Workload> workloads;
+  if (invocation.sections.empty() || invocation.values.contains("run"))
+    workloads.push_back(workloadOf(invocation, "run", invocation.values, runDirectory));
+  for (const auto &[name, values] : invocation.sections)
+    workloads.push_back(workloadOf(invocation, name, values, runDirectory));
+  return workloads;
 }
 
 Clustering clusteringOf(const po::variables_map &values) {
@@ -92,19 +107,19 @@ double thresholdOf(const po::variables_map &values) {
 
 TuneOptions optionsOf(const Invocation &invocation, const Path &runDirectory) {
   const po::variables_map &values = invocation.values;
-  TuneOptions options{.workload = workloadOf(invocation, runDirectory),
-                      .program = pathOf(invocation, "program"),
+  TuneOptions options{.workloads = workloadsOf(invocation, runDirectory),
+                      .program = pathOf(values, "program", invocation.directory),
                       .budgetSeconds = durationOption(values, "budget"),
                       .strategy = nameOption(values, "strategy", strategyNames()),
                       .clustering = clusteringOf(values),
                       .threshold = thresholdOf(values),
                       .seed = countOption(values, "seed", 0),
-                      .apply = valueOf<bool>(invocation, "apply")};
-  options.filter = {valueOf<Arguments>(invocation, "only"),
-                    valueOf<Arguments>(invocation, "exclude"), options.workload.directory};
+                      .apply = valueOf<bool>(values, "apply")};
+  options.filter = {valueOf<Arguments>(values, "only"), valueOf<Arguments>(values, "exclude"),
+                    options.workloads.front().directory};
   if (values.contains("evaluations"))
     options.evaluations = countOption(values, "evaluations", 1);
-  if (valueOf<bool>(invocation, "if-stale") && options.program.empty())
+  if (valueOf<bool>(values, "if-stale") && options.program.empty())
     throw po::error("--if-stale needs --program");
   return options;
 }
@@ -133,6 +148,8 @@ std::string summary(const TuneResult &result, const Path &directory) {
     rows.push_back({std::to_string(rest) + " more", " <1% each"});
   if (result.accepted)
     rows.push_back({"whole program", "", figure(*result.estimate)});
+  for (const auto &[name, estimate] : result.byWorkload)
+    rows.push_back({"  [" + name + "]", "", figure(estimate)});
   std::string text = formatTable(rows);
   text += llvm::formatv("\n{0} candidate{1} in {2:f0} s. ", result.evaluations,
                         result.evaluations == 1 ? "" : "s", result.seconds);
@@ -163,7 +180,13 @@ json::Object toJson(const TuneResult &result, const Path &directory) {
   json::Array masks;
   for (const std::string &mask : result.masks)
     masks.push_back(json::fixUTF8(mask));
+  json::Array workloads;
+  for (const auto &[name, part] : result.byWorkload)
+    workloads.push_back(json::Object{
+        {"name", name}, {"speedup", part.speedup}, {"interval", json::Array{part.low, part.high}}});
   return json::Object{{"accepted", result.accepted},
+                      {"workloads", std::move(workloads)},
+                      {"runs", result.runs},
                       {"speedup", estimate.speedup},
                       {"interval", json::Array{estimate.low, estimate.high}},
                       {"pairs", estimate.pairs},
@@ -179,7 +202,7 @@ json::Object toJson(const TuneResult &result, const Path &directory) {
 llvm::Expected<Answer> run(Invocation &invocation) {
   CT_TRY(runDirectory, addEnvironmentAndConfig(invocation));
   const TuneOptions options = optionsOf(invocation, runDirectory);
-  if (valueOf<bool>(invocation, "if-stale")) {
+  if (valueOf<bool>(invocation.values, "if-stale")) {
     CT_TRY(fresh, isFresh(options));
     if (fresh) {
       json::Object object = toJson({}, invocation.directory);
@@ -192,7 +215,12 @@ llvm::Expected<Answer> run(Invocation &invocation) {
   }
   CT_CHECK(takeTimingLock());
   CT_TRY(result, tune(options));
-  return Answer{toJson(result, invocation.directory), summary(result, invocation.directory)};
+  Answer answer{toJson(result, invocation.directory), summary(result, invocation.directory)};
+  if (result.interrupted) {
+    answer.status = Interrupted;
+    answer.error = "interrupted; what was confirmed so far is cached, and the next run resumes";
+  }
+  return answer;
 }
 
 } // namespace

@@ -12,24 +12,46 @@ int pairsToConfirm(double gain, double noise) {
   return static_cast<int>(std::clamp(pairs, 12.0, 200.0));
 }
 
+bool isSurelySlower(const Estimate &estimate) {
+  return estimate.high < 1 && estimate.speedup < 0.99;
+}
+
+bool Confirmation::accepted() const {
+  return !refusal && estimate.pValue < 0.002 && estimate.speedup >= 1.01 &&
+         std::ranges::all_of(parts, [](const Estimate &part) { return part.speedup >= 0.98; });
+}
+
 llvm::Expected<Confirmation> confirm(Track &track, BuildId build, int pairs, double deadline,
-                                     double secondsLimit, std::mt19937_64 &random) {
+                                     double secondsLimit, std::mt19937_64 &random,
+                                     BuildId reference) {
   std::vector<double> samples;
+  std::vector<std::vector<double>> partSamples;
   const double start = track.now();
   for (int done = 0; done < pairs; ++done) {
     if (done >= minConfirmationPairs && track.now() + (track.now() - start) / done > deadline)
       break;
-    const bool baselineFirst = random() & 1;
-    double sample = 0;
-    for (const bool isBaseline : {baselineFirst, !baselineFirst}) {
-      CT_TRY(measurement, track.run(isBaseline ? baselineBuild : build, secondsLimit));
-      if (measurement.refusal)
-        return Confirmation{.refusal = measurement.refusal};
-      sample += (isBaseline ? 1 : -1) * std::log(measurement.score);
+    const bool referenceFirst = random() & 1;
+    Measurement before, after;
+    for (const bool isReference : {referenceFirst, !referenceFirst}) {
+      Measurement &run = isReference ? before : after;
+      CT_CHECK(track.run(isReference ? reference : build, secondsLimit).moveInto(run));
+      if (run.refusal)
+        return Confirmation{.refusal = run.refusal};
     }
-    samples.push_back(sample);
+    samples.push_back(std::log(before.score / after.score));
+    partSamples.resize(after.parts.size());
+    for (size_t part = 0; part < partSamples.size(); ++part)
+      partSamples[part].push_back(std::log(before.parts[part] / after.parts[part]));
   }
-  return Confirmation{estimateSpeedup(samples)};
+  Confirmation result{estimateSpeedup(samples)};
+  for (const std::vector<double> &part : partSamples) {
+    result.parts.push_back(estimateSpeedup(part));
+    if (reference == baselineBuild && isSurelySlower(result.parts.back()))
+      result.refusal = {Refusal::SlowsAWorkload,
+                        llvm::formatv("workload {0} ran at {1:f2}x", result.parts.size(),
+                                      result.parts.back().speedup)};
+  }
+  return result;
 }
 
 } // namespace ct

@@ -12,17 +12,24 @@ inline constexpr int minConfirmationPairs = 4;
 /// How many pairs it takes to confirm a gain, allowing for its being overrated by the search.
 int pairsToConfirm(double gain, double noise);
 
+/// Whether a difference is both sure and large enough to matter.
+bool isSurelySlower(const Estimate &estimate);
+
 struct Confirmation {
   Estimate estimate;
   std::optional<Refusal> refusal;
+  std::vector<Estimate> parts; ///< For each workload, if there are several.
 
-  /// Code that is no faster passes once in 500 times, and a gain under 1% never does.
-  bool accepted() const { return !refusal && estimate.pValue < 0.002 && estimate.speedup >= 1.01; }
+  /// Code that is no faster passes once in 500 times, and a gain under 1% never does. Noise may
+  /// hide a loss on one workload, so none may even seem 2% slower.
+  bool accepted() const;
 };
 
 /// Times a build against the baseline on fresh pairs, in random order within each. It stops after
 /// `pairs` or at the deadline, and never because of what it has seen, which would bias the result.
+/// One that is surely slower on one of several workloads is refused.
 llvm::Expected<Confirmation> confirm(Track &track, BuildId build, int pairs, double deadline,
-                                     double secondsLimit, std::mt19937_64 &random);
+                                     double secondsLimit, std::mt19937_64 &random,
+                                     BuildId reference = baselineBuild);
 
 } // namespace ct

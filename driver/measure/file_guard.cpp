@@ -146,8 +146,53 @@ llvm::Error FileGuard::remember(const Path &path) {
     original.status = backup->status;
     original.backup = backup;
   }
+  CT_CHECK(addToJournal(path, original));
   originals.emplace(path, std::move(original));
   return llvm::Error::success();
+}
+
+llvm::Error FileGuard::addToJournal(const Path &path, const Original &original) const {
+  std::ofstream out(journal(), std::ios::binary | std::ios::app);
+  out.write(reinterpret_cast<const char *>(&original.status), sizeof original.status);
+  for (const Path &name : {path, original.linkTarget, original.backup ? original.backup->copy : ""})
+    out << name.native() << '\0';
+  return out.flush() ? llvm::Error::success()
+                     : fail("cannot back up {0} before the workload changes it; make room in {1}",
+                            path.string(), scratch.string());
+}
+
+void FileGuard::noteAlive() const {
+  utimensat(AT_FDCWD, journal().c_str(), nullptr, 0);
+}
+
+llvm::Error FileGuard::recover() {
+  constexpr time_t slackSeconds = 1;
+  const time_t killedBy = lookAt(journal()).st_mtime + slackSeconds;
+  llvm::Error errors = llvm::Error::success();
+  std::ifstream in(journal(), std::ios::binary);
+  std::string path, target, copy;
+  for (Original original;
+       in.read(reinterpret_cast<char *>(&original.status), sizeof original.status) &&
+       getline(getline(getline(in, path, '\0'), target, '\0'), copy, '\0').good();
+       original = {}) {
+    original.linkTarget = target;
+    if (!copy.empty()) {
+      // Several names of one file share a backup.
+      std::shared_ptr<Backup> &backup = backupsOfRun[identityOf(original.status)];
+      if (!backup)
+        backup = std::make_shared<Backup>(copy, original.status);
+      original.backup = backup;
+    }
+    if (lookAt(path).st_ctime <= killedBy)
+      originals.emplace(path, original);
+    else if (original.backup && !sameContent(path, copy))
+      errors = llvm::joinErrors(
+          std::move(errors),
+          fail("a killed tuning may have changed {0}, which was edited since and is left alone; to "
+               "have it as it was before, {1}",
+               path, rescue(path, *original.backup)));
+  }
+  return llvm::joinErrors(std::move(errors), restore());
 }
 
 llvm::Error FileGuard::beforeWrite(const Path &path) {
@@ -258,6 +303,7 @@ std::string FileGuard::rescue(const Path &path, const Backup &backup) {
 llvm::Error FileGuard::restore() {
   std::map<Path, std::error_code> failures;
   const auto attempt = [&](const Path &path, auto step) {
+    noteAlive();
     if (!failures.contains(path))
       if (const std::error_code error = step())
         failures[path] = error;
@@ -280,6 +326,7 @@ llvm::Error FileGuard::restore() {
     if (entry.second.status.st_mode)
       attempt(entry.first, [&] { return restoreAttributes(entry.first, entry.second.status); });
 
+  unlink(journal().c_str());
   llvm::Error errors = llvm::Error::success();
   for (const auto &[path, error] : failures) {
     const std::shared_ptr<Backup> &backup = originals[path].backup;

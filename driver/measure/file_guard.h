@@ -44,6 +44,11 @@ public:
   /// folder, and the error says where.
   llvm::Error restore();
 
+  /// Says in the journal that the run is still going on. Safe beside the other calls.
+  void noteAlive() const;
+  /// Restores what the journal of a killed guard lists, but not a file that was changed since.
+  llvm::Error recover();
+
   double secondsCopying() const { return copying; }
 
 private:
@@ -54,6 +59,9 @@ private:
     std::shared_ptr<Backup> backup;
   };
 
+  /// For each path: its `stat`, then its name, link target and backup's name, each ended by NUL.
+  Path journal() const { return folder / "journal-1"; }
+  llvm::Error addToJournal(const Path &path, const Original &original) const;
   bool covers(const Path &path) const;
   llvm::Expected<std::shared_ptr<Backup>> backUp(const Path &path, const struct stat &status);
   llvm::Error beforeMove(const Path &from, const Path &to);

@@ -10,7 +10,7 @@ namespace ct {
 /// user's, loads are noted, and the guard hears of each change to a file before it is made.
 class Interceptor {
 public:
-  enum Purpose { Run, Discover };
+  enum Purpose { Run, Discover, Sample };
   /// `streams` are the files that collect the command's stdout and stderr.
   Interceptor(const Substitutions &files, Purpose purpose, FileGuard &guard,
               std::vector<Path> streams);
@@ -21,6 +21,11 @@ public:
   /// After an error the call must not proceed.
   llvm::Expected<Rewrite> beforeCall(Tracee &tracee);
   void afterExec(Tracee &tracee);
+
+  /// Called every few milliseconds, from another thread.
+  void whileRunning() const { guard.noteAlive(); }
+  bool wantsSamples() const { return purpose == Sample; }
+  Samples samples;
 
   /// Time that the command spent waiting for backups.
   double secondsHeldUp() const { return guard.secondsCopying() - copyingAtStart; }

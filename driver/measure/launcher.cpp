@@ -89,7 +89,8 @@ llvm::Expected<Step> Launcher::runStep(const Command &command, const Substitutio
   unlink(command.errors.c_str());
   Interceptor interceptor(files, purpose, guard, {command.output, command.errors});
   CT_TRY(run, trace(command, interceptor, limits));
-  Step step{run, limits, "", interceptor.discovered(), interceptor.notLoaded()};
+  Step step{
+      run, limits, "", interceptor.discovered(), interceptor.notLoaded(), interceptor.samples};
   for (const Path &stream : {command.errors, command.output})
     if (!run.succeeded() && step.lastWords.empty())
       step.lastWords = lastLineOf(stream);
@@ -117,10 +118,13 @@ llvm::Error Launcher::runSteps(const Substitutions &files, Mode mode, const RunL
     return fail("--stdin {0} is not a readable file; create it, or have --prepare do so",
                 workload.input.string());
   const Command command = commandFor(workload.command, workload.input);
-  CT_TRY(step, runStep(command, files, mode == Discover ? Interceptor::Discover : Interceptor::Run,
+  CT_TRY(step, runStep(command, files,
+                       mode == Discover ? Interceptor::Discover
+                       : mode == Sample ? Interceptor::Sample
+                                        : Interceptor::Run,
                        limits));
   launch.workload = step;
-  if (!step.run.succeeded() || mode == Discover || mode == RunOnly)
+  if (!step.run.succeeded() || mode == Discover || mode == Sample || mode == RunOnly)
     return llvm::Error::success();
   CT_TRY(output, reader.read(command.output, command.errors, guard.takeChanges()));
   launch.output = std::move(output);

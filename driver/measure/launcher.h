@@ -12,6 +12,7 @@ struct Step {
   std::string lastWords; ///< If it failed: the last line of its stderr, else of its stdout.
   std::vector<LoadedFile> discovered;
   std::vector<Path> notLoaded;
+  Samples samples;
 
   /// How it failed, to follow its name: `exited with status 2: "no such input"`.
   std::string describeFailure() const;
@@ -28,7 +29,7 @@ class Launcher {
 public:
   static llvm::Expected<Launcher> create(const Workload &workload, const Path &scratch);
 
-  enum Mode { Discover, RunOnly, ReadOutput, ReadOutputAndCheck };
+  enum Mode { Discover, Sample, RunOnly, ReadOutput, ReadOutputAndCheck };
   llvm::Expected<Launch> launch(const Substitutions &files, Mode mode, const RunLimits &limits);
 
 private:

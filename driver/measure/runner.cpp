@@ -39,6 +39,14 @@ public:
     return Discovery{launch.workload->discovered, launch.workload->run.seconds};
   }
 
+  llvm::Error sample(Samples &samples, double secondsLimit) override {
+    CT_TRY(launch, launcher.launch({}, Launcher::Sample, {secondsLimit}));
+    for (const auto &[file, offsets] : launch.workload ? launch.workload->samples : Samples())
+      for (const auto &[offset, count] : offsets)
+        samples[file][offset] += count;
+    return llvm::Error::success();
+  }
+
   llvm::Expected<bool> runUnjudged(const Substitutions &files, double secondsLimit) override {
     CT_TRY(launch, launcher.launch(files, Launcher::RunOnly, {secondsLimit}));
     if (endedAs(launch, TracedRun::TimedOut))

@@ -19,6 +19,9 @@ class Runner {
 public:
   /// Checks the workload's expressions and files. `scratch` is a private folder that outlives us.
   static llvm::Expected<std::unique_ptr<Runner>> create(Workload workload, const Path &scratch);
+  /// Runs them all in turn. The score is the weighted geometric mean of theirs.
+  static llvm::Expected<std::unique_ptr<Runner>> create(const std::vector<Workload> &workloads,
+                                                        const Path &scratch);
   virtual ~Runner() = default;
 
   struct Discovery {
@@ -27,6 +30,9 @@ public:
   };
   /// Runs the user's own build once. Fails if the workload is missing, fails or hangs.
   virtual llvm::Expected<Discovery> discover(double secondsLimit) = 0;
+
+  /// Runs the user's own build once more, and adds where it spends its time.
+  virtual llvm::Error sample(Samples &samples, double secondsLimit) = 0;
 
   /// Runs the profiled copy. Its output is not judged, and a run that is cut off still counts.
   /// Returns false if it was cut off.

@@ -2,6 +2,7 @@
 
 #include <climits>
 #include <cstring>
+#include <fstream>
 #include <sys/ptrace.h>
 #include <sys/uio.h>
 #include <unistd.h>
@@ -42,6 +43,17 @@ Path Tracee::procEntry(const std::string &name) const {
 
 Path Tracee::executable() const {
   return targetOf(procEntry("exe").c_str());
+}
+
+std::pair<Path, uint64_t> Tracee::place() const {
+  std::ifstream maps(procEntry("maps"));
+  uint64_t start = 0, end = 0, offset = 0;
+  char dash = 0;
+  for (std::string access, rest;
+       getline(maps >> std::hex >> start >> dash >> end >> access >> offset, rest);)
+    if (start <= registers.rip && registers.rip < end)
+      return {rest.substr(std::min(rest.find('/'), rest.size())), registers.rip - start + offset};
+  return {};
 }
 
 std::string Tracee::readString(uint64_t address) const {

@@ -19,6 +19,9 @@ public:
   /// The program that it is running, as the kernel sees it.
   Path executable() const;
 
+  /// The file, and the offset in it, of its next instruction. The path is empty if it has none.
+  std::pair<Path, uint64_t> place() const;
+
   std::string readString(uint64_t address) const;
   uint64_t readWord(uint64_t address) const;
   bool write(uint64_t address, llvm::StringRef bytes) const;

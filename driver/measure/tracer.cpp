@@ -21,7 +21,7 @@
 namespace ct {
 namespace {
 
-constexpr std::chrono::milliseconds watchInterval{20};
+constexpr std::chrono::microseconds watchInterval{20'000}, sampleInterval{500};
 constexpr long traceOptions = PTRACE_O_EXITKILL | PTRACE_O_TRACESECCOMP | PTRACE_O_TRACEEXEC |
                               PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK | PTRACE_O_TRACECLONE |
                               PTRACE_O_TRACESYSGOOD;
@@ -88,7 +88,21 @@ public:
     return run;
   }
 
+  /// A stop that we ask for is never passed on. A thread that waits is left alone, since some
+  /// system calls would fail.
+  void askForSamples() {
+    const std::lock_guard lock(mutex);
+    for (auto &[id, thread] : threads) {
+      std::string status;
+      getline(std::ifstream("/proc/" + std::to_string(id) + "/stat"), status);
+      if (started && llvm::StringRef(status).rsplit(") ").second.starts_with("R") &&
+          !std::exchange(thread.isBeingSampled, true))
+        syscall(SYS_tkill, id, SIGSTOP);
+    }
+  }
+
   void enforceLimits() {
+    interceptor.whileRunning();
     uint64_t resident = 0;
     for (const pid_t process : processes())
       resident += residentBytes(process);
@@ -104,7 +118,7 @@ public:
 
 private:
   struct Thread {
-    bool leadsProcess = false;
+    bool leadsProcess = false, isBeingSampled = false;
     /// Compilers count on a system call leaving the argument registers as they were.
     std::optional<Tracee::Argument> toPutBack;
   };
@@ -199,7 +213,13 @@ private:
       end(TracedRun::OutputTooLarge);
 
     const bool isJobControlStop = event == PTRACE_EVENT_STOP && signal != SIGTRAP;
-    const long forwarded = event == 0 && signal != callReturned ? signal : 0;
+    const bool isSample =
+        event == 0 && signal == SIGSTOP && std::exchange(thread.isBeingSampled, false);
+    if (isSample) {
+      const auto [file, offset] = Tracee(id).place();
+      ++interceptor.samples[file][offset];
+    }
+    const long forwarded = event == 0 && signal != callReturned && !isSample ? signal : 0;
     ptrace(isJobControlStop ? PTRACE_LISTEN : PTRACE_CONT, id, nullptr, forwarded);
     return llvm::Error::success();
   }
@@ -248,8 +268,12 @@ llvm::Expected<TracedRun> trace(const Command &command, Interceptor &interceptor
                                 const RunLimits &limits) {
   Tracer tracer(interceptor, limits);
   auto following = std::async(std::launch::async, [&] { return tracer.follow(command); });
-  while (following.wait_for(watchInterval) != std::future_status::ready)
+  while (following.wait_for(interceptor.wantsSamples() ? sampleInterval : watchInterval) !=
+         std::future_status::ready) {
+    if (interceptor.wantsSamples())
+      tracer.askForSamples();
     tracer.enforceLimits();
+  }
   CT_TRY(run, following.get());
   if (interrupted())
     return fail("interrupted");

@@ -18,6 +18,8 @@ llvm::StringRef nameOf(Refusal::Kind kind) {
     return "check-failed";
   case Refusal::NotLoaded:
     return "not-loaded";
+  case Refusal::SlowsAWorkload:
+    return "slows-a-workload";
   }
   llvm_unreachable("every kind has a name");
 }

@@ -16,6 +16,8 @@ struct Workload {
   std::string metric;              ///< A regular expression whose first group is a time.
   std::vector<std::string> ignore; ///< Regular expressions for text not to compare.
   std::vector<Path> outputs;       ///< Files to compare beside those that we see written.
+  std::string name;                ///< Of its section in the config.
+  double weight = 1;               ///< Among several.
 };
 
 /// The user's program or library -> the private file that runs in its place.
@@ -23,7 +25,16 @@ using Substitutions = std::map<Path, Path>;
 
 /// Why a candidate is out. A result, not an error.
 struct Refusal {
-  enum Kind { BuildFailed, Crashed, TooSlow, OutOfMemory, WrongOutput, CheckFailed, NotLoaded };
+  enum Kind {
+    BuildFailed,
+    Crashed,
+    TooSlow,
+    OutOfMemory,
+    WrongOutput,
+    CheckFailed,
+    NotLoaded,
+    SlowsAWorkload
+  };
   Kind kind;
   std::string detail;
 };
@@ -35,6 +46,10 @@ struct Measurement {
   double score = 0;       ///< What is minimised: the metric if there is one, else wall seconds.
   double wallSeconds = 0; ///< Of the workload alone.
   std::optional<Refusal> refusal;
+  std::vector<double> parts; ///< Each workload's score, if there are several.
 };
+
+/// For each file that ran, how often a thread was found at each offset in it.
+using Samples = std::map<Path, std::map<uint64_t, int>>;
 
 } // namespace ct

@@ -30,8 +30,10 @@ std::string encode(const Record &record) {
   field("merging", llvm::Twine(static_cast<int>(record.merging)));
   for (const auto &[name, value] : record.environment)
     field("variable", name + "=" + value);
-  for (const RecordedSource &source : record.sources)
+  for (const RecordedSource &source : record.sources) {
     field("source", llvm::Twine(static_cast<int>(source.outcome)) + "=" + source.name);
+    field("offered", source.offered);
+  }
   for (const std::string &argument : record.arguments)
     field("argument", argument);
   return text;
@@ -67,6 +69,8 @@ std::optional<Record> load(const Path &path) {
       record.environment[left.str()] = right;
     else if (key == "source")
       record.sources.push_back({right.str(), static_cast<Outcome>(numberIn(left))});
+    else if (key == "offered" && !record.sources.empty())
+      record.sources.back().offered = value;
   }
   return record;
 }

@@ -19,6 +19,7 @@ enum class Outcome {
 struct RecordedSource {
   std::string name; ///< As on the command line.
   Outcome outcome = Outcome::Plain;
+  std::string offered; ///< See Lookup::stamp.
 };
 
 /// One successful compile or link, with all that is needed to do it again.

@@ -3,6 +3,7 @@
 #include "driver/project/fingerprint.h"
 #include "driver/replay/archive.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringExtras.h>
 
 namespace ct {
@@ -41,7 +42,11 @@ public:
     const Path path = resolve(record.directory, source.name);
     const auto [entry, isNew] = known.try_emplace({record.output, path}, units.size());
     if (isNew) {
-      Unit unit{.record = record, .call = record.call(), .source = path, .outcome = source.outcome};
+      Unit unit{.record = record,
+                .call = record.call(),
+                .source = path,
+                .outcome = source.outcome,
+                .offered = source.offered};
       unit.argument = *llvm::find_if(unit.call.arguments, [&](const Argument &argument) {
         return argument.role == Role::Source && argument.values.front() == source.name;
       });
@@ -124,12 +129,11 @@ std::vector<LinkInput> inputsOf(const Image &image) {
 }
 
 std::vector<size_t> Image::units() const {
-  std::vector<size_t> all;
+  llvm::SetVector<size_t, std::vector<size_t>> all;
   for (const LinkInput &input : inputs)
     for (const auto &[position, unit] : input.units)
-      if (!llvm::is_contained(all, unit))
-        all.push_back(unit);
-  return all;
+      all.insert(unit);
+  return all.takeVector();
 }
 
 llvm::Expected<bool> Project::addImage(const Path &file, const RecordStore &records) {

@@ -11,6 +11,7 @@ struct Unit {
   Argument argument; ///< The source in the call.
   Path source;
   Outcome outcome = Outcome::Plain;
+  std::string offered; ///< See Lookup::stamp.
   /// The files on disk that are its object. There are none if the link compiled it.
   std::vector<Path> objects;
   /// False if the link's input is gone or was never a file, so that a replay must compile it.

@@ -5,7 +5,8 @@
 namespace ct {
 
 Contest::Contest(Arena &arena, const std::vector<Measurement> &calibration, size_t units)
-    : arena(arena), race(arena, calibration) {
+    : arena(arena), race(arena, calibration),
+      hasSeveralWorkloads(!calibration.back().parts.empty()) {
   tried[Plan(units)] = baselineBuild;
   plans[baselineBuild] = Plan(units);
 }

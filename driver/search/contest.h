@@ -27,6 +27,7 @@ public:
 
   Arena &arena;
   Race race;
+  bool hasSeveralWorkloads;
 
 private:
   std::map<Plan, Arena::Built> tried;

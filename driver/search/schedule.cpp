@@ -34,13 +34,19 @@ double Schedule::runLimit() const {
   return 10 * contest.race.runSeconds(baselineBuild) + 5;
 }
 
-double Schedule::endOfReduction() const {
+double Schedule::verificationSeconds() const {
   const BuildId leader = contest.race.leader();
-  Plan plan = contest.planOf(leader);
+  const Plan &plan = contest.planOf(leader);
   const double confirmation = 1.1 * confirmationPairs(leader) * pairSeconds(leader);
   double seconds = confirmation + 1.2 * contest.arena.checkSeconds();
   if (affordsRebuild(plan))
     seconds += 1.2 * contest.arena.buildSeconds(plan) + pairSeconds(leader);
+  return seconds;
+}
+
+double Schedule::endOfReduction() const {
+  Plan plan = contest.planOf(contest.race.leader());
+  double seconds = verificationSeconds();
   if (std::exchange(plan.merged, false)) // Its fallback is built and confirmed as well.
     seconds += std::min(seconds + contest.arena.buildSeconds(plan), 0.08 * budget);
   else if (llvm::count_if(plan.recipes, std::not_fn(&Recipe::empty)) > 1)

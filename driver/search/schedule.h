@@ -15,6 +15,8 @@ public:
   double endOfReduction() const;
   double end() const;
 
+  /// To rebuild, check and confirm the leader.
+  double verificationSeconds() const;
   int confirmationPairs(BuildId build) const;
   /// Clones and provisional builds need the second build. Otherwise it only tests that the compiler
   /// repeats itself.

@@ -1,5 +1,7 @@
 #include "driver/search/search.h"
 
+#include "driver/measure/confirm.h"
+
 #include <set>
 
 namespace ct {
@@ -21,12 +23,22 @@ std::vector<Plan> nextRound(const Contest &contest, Strategy &strategy, size_t s
   return plans;
 }
 
-/// A leader that fails the check must go before later plans inherit its fault.
-llvm::Error checkLeader(Contest &contest, std::set<BuildId> &checked, double deadline) {
+/// A leader that fails the check or slows a workload must go before later plans inherit its fault.
+llvm::Error checkLeader(Contest &contest, const Schedule &schedule, std::set<BuildId> &checked) {
+  constexpr int pairs = 6;
   while (checked.insert(contest.race.leader()).second) {
-    CT_TRY(refusal, contest.arena.check(contest.race.leader(), deadline));
+    const BuildId leader = contest.race.leader();
+    std::optional<Refusal> refusal;
+    if (schedule.affordsEarlyChecks())
+      CT_CHECK(contest.arena.check(leader, schedule.end()).moveInto(refusal));
+    if (!refusal && contest.hasSeveralWorkloads) {
+      std::mt19937_64 random(leader);
+      CT_TRY(result, confirm(contest.arena, leader, pairs, schedule.endOfSearch(),
+                             schedule.runLimit(), random));
+      refusal = result.refusal;
+    }
     if (refusal)
-      contest.race.disqualify(contest.race.leader(), *refusal);
+      contest.race.disqualify(leader, *refusal);
   }
   return llvm::Error::success();
 }
@@ -52,8 +64,7 @@ llvm::Error search(Contest &contest, Strategy &strategy, const Schedule &schedul
   std::set<BuildId> checked = {baselineBuild};
   const auto settle = [&](double deadline, double optimism) -> llvm::Error {
     CT_CHECK(race.settle(std::min(deadline, schedule.endOfSearch()), optimism));
-    if (schedule.affordsEarlyChecks())
-      CT_CHECK(checkLeader(contest, checked, schedule.end()));
+    CT_CHECK(checkLeader(contest, schedule, checked));
     return afterRound();
   };
 

@@ -1,5 +1,7 @@
 #include "driver/search/verdict.h"
 
+#include "driver/support/interrupt.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 namespace ct {
@@ -13,19 +15,30 @@ public:
   llvm::Expected<Verdict> decide() {
     Verdict verdict;
     while (!verdict.finalist && contest.race.leader() != baselineBuild && hasTime(0)) {
-      const BuildId build = contest.race.leader();
-      const Plan &plan = contest.planOf(build);
-      CT_TRY(result, verifyAndConfirm(plan, build, schedule.confirmationPairs(build)));
-      if (result.refusal) {
-        contest.race.disqualify(build, *result.refusal);
+      CT_CHECK(confirmLeader(verdict));
+      if (!verdict.finalist)
         CT_CHECK(contest.race.settle(arena.now() + (schedule.end() - arena.now()) / 3, 0));
-      } else {
-        verdict = {ConfirmedPlan{plan, result.estimate}, result.accepted()};
-      }
     }
-    if (verdict.accepted)
-      CT_CHECK(verdict.finalist->plan.merged ? confirmFallback(verdict) : timeEachUnit(verdict));
+    if (!verdict.accepted)
+      return verdict;
+    llvm::Error error =
+        verdict.finalist->plan.merged ? confirmFallback(verdict) : timeEachUnit(verdict);
+    // The winner stands without these.
+    if (!interrupted() && error)
+      return error;
+    llvm::consumeError(std::move(error));
     return verdict;
+  }
+
+  llvm::Error confirmLeader(Verdict &verdict) {
+    const BuildId build = contest.race.leader();
+    const Plan &plan = contest.planOf(build);
+    CT_TRY(result, verifyAndConfirm(plan, build, schedule.confirmationPairs(build)));
+    if (result.refusal)
+      contest.race.disqualify(build, *result.refusal);
+    else
+      verdict = {ConfirmedPlan{plan, result.estimate, result.parts}, result.accepted()};
+    return llvm::Error::success();
   }
 
 private:
@@ -101,6 +114,21 @@ private:
 
 llvm::Expected<Verdict> judge(Contest &contest, const Schedule &schedule, uint64_t seed) {
   return Judge(contest, schedule, seed).decide();
+}
+
+llvm::Expected<bool> Checkpoint::takeIfDue() {
+  const double gain = contest.race.gain(contest.race.leader()), now = contest.arena.now();
+  const double cost = schedule.verificationSeconds();
+  if (gain < gainThen + 0.02 || now - takenAt < 25 * cost ||
+      schedule.endOfSearch() - now < 5 * cost)
+    return false;
+  Verdict fresh;
+  CT_CHECK(Judge(contest, schedule, contest.race.size()).confirmLeader(fresh));
+  if (fresh.accepted)
+    verdict = fresh;
+  gainThen = contest.race.gain(contest.race.leader());
+  takenAt = contest.arena.now();
+  return fresh.accepted;
 }
 
 } // namespace ct

@@ -8,6 +8,7 @@ namespace ct {
 struct ConfirmedPlan {
   Plan plan;
   Estimate estimate;
+  std::vector<Estimate> byWorkload; ///< If there are several.
 };
 
 struct Verdict {
@@ -24,5 +25,22 @@ struct Verdict {
 /// the next best. One that is merely not confirmed has no successor, since every further try
 /// would raise the chance of accepting code that is no faster.
 llvm::Expected<Verdict> judge(Contest &contest, const Schedule &schedule, uint64_t seed);
+
+/// Confirms a leader now and then during a long search, so that an interrupt need not lose it.
+/// That takes at most 4% of the time, and has no part in the final verdict.
+class Checkpoint {
+public:
+  Checkpoint(Contest &contest, const Schedule &schedule)
+      : contest(contest), schedule(schedule), takenAt(contest.arena.now()) {}
+
+  /// Returns whether the verdict is new.
+  llvm::Expected<bool> takeIfDue();
+  Verdict verdict;
+
+private:
+  Contest &contest;
+  const Schedule &schedule;
+  double takenAt, gainThen = 0;
+};
 
 } // namespace ct

@@ -1,7 +1,9 @@
 #include "driver/status/clean.h"
 
-#include "driver/replay/rebuild.h"
+#include "driver/status/refresh.h"
 #include "driver/status/status.h"
+
+#include <set>
 
 namespace ct {
 
@@ -25,29 +27,15 @@ llvm::Expected<size_t> dropTunings(const Path &workingDirectory, const RecordSto
       return fail("the builds below this folder use several caches, such as {0}; run `clean` in "
                   "the project that you mean",
                   caches.begin()->string());
-    if (caches.empty())
-      return 0;
-    cache = Cache(*caches.begin());
+    if (!caches.empty())
+      cache = Cache(*caches.begin());
   }
 
-  // The links know where objects were moved to; the compiles, which were never linked.
-  Project project;
-  std::set<Path> outputs;
-  for (const Record &record : recorded) {
-    if (!isFile(record.output))
-      continue;
-    CT_CHECK(project.addImage(record.output, records).takeError());
-    if (std::ranges::count(record.sources, Outcome::Tuned, &RecordedSource::outcome))
-      outputs.insert(record.output);
-  }
-  std::set<size_t> tuned;
-  for (const auto &[index, unit] : llvm::enumerate(project.units))
-    if (unit.outcome == Outcome::Tuned)
-      tuned.insert(index);
-  CT_CHECK(markOutOfDate(project, tuned));
-  for (const Path &output : outputs)
-    CT_CHECK(setModificationTime(output, 0));
-  return cache->clear();
+  size_t removed = 0;
+  if (cache)
+    CT_CHECK(cache->clear().moveInto(removed));
+  CT_CHECK(refreshBuilds(workingDirectory, records).takeError());
+  return removed;
 }
 
 } // namespace ct

@@ -1,6 +1,7 @@
 #include "driver/status/status.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/Parallel.h>
 #include <llvm/TargetParser/Host.h>
 
 #include <set>
@@ -54,7 +55,6 @@ void setFromTuning(UnitStatus &status, const Cache &cache, const Tuning &tuning)
 /// What the unit's last compile found, if nothing that it depends on has changed since.
 bool isCurrent(const Record &record, const Path &source, const Cache &cache, const Tuning &tuning) {
   return modificationTime(record.output) > 0 && modificationTime(source) <= record.time &&
-         cache.changedAt(source) <= record.time &&
          llvm::all_of(llvm::make_first_range(tuning.dependencies), [&](const std::string &name) {
            return modificationTime(cache.pathOf(name)) <= record.time;
          });
@@ -82,6 +82,7 @@ void addTuning(UnitStatus &status, const Cache &cache, const Tuning &tuning,
                 status.output};
       return;
     } else {
+      status.applied = false;
       how = "by itself, since the last link could not merge it into " + image + ": ";
     }
   }
@@ -89,23 +90,24 @@ void addTuning(UnitStatus &status, const Cache &cache, const Tuning &tuning,
       how + describe(*status.confirmed) + (status.reason.empty() ? "" : "; ") + status.reason;
 }
 
-UnitStatus statusOf(const Record &record, const RecordedSource &source,
-                    const std::vector<Record> &links) {
-  const CompilerCall call = record.call();
-  UnitStatus status{.source = resolve(record.directory, source.name), .output = record.output};
-  const Lookup lookup = lookUp(call, status.source, record.directory);
+UnitStatus statusOf(const Record &record, const CompilerCall &call, const RecordedSource &source,
+                    const Path &file, const Lookup &lookup, const std::vector<Record> &links) {
+  UnitStatus status{.source = file, .output = record.output};
   const bool applied = source.outcome == Outcome::Tuned && !lookup.eligible.empty();
   const Tuning *tuning = lookup.own ? &*lookup.own : applied ? &lookup.eligible.front() : nullptr;
   if (!lookup.problem.empty() || !call.untunable.empty() || !tuning) {
     status.reason = !lookup.problem.empty()   ? lookup.problem
                     : !call.untunable.empty() ? call.untunable
                                               : "no tuning is cached for it";
+    status.hasTuning = !lookup.problem.empty() || tuning;
     return status;
   }
   const Cache &cache = *lookup.cache;
-  const bool current = isCurrent(record, status.source, cache, *tuning);
+  const bool current =
+      source.offered == lookup.stamp() && isCurrent(record, status.source, cache, *tuning);
   if (current && applied) {
     status.state = "tuned";
+    status.applied = true;
   } else if (lookup.otherwise == Outcome::FlagsChanged) {
     status = {status.source, "stale", reasonFor(lookup.otherwise), record.output};
   } else if (current) {
@@ -116,6 +118,7 @@ UnitStatus statusOf(const Record &record, const RecordedSource &source,
   }
   if (status.state == llvm::StringRef("tuned"))
     addTuning(status, cache, *tuning, links);
+  status.hasTuning = true;
   return status;
 }
 
@@ -131,11 +134,11 @@ void addUnbuilt(const Cache &cache, std::vector<UnitStatus> &units) {
     if (!tunings) {
       const std::string problem = llvm::toString(tunings.takeError());
       if (!knownNames.contains(name))
-        units.push_back({cache.pathOf(name), "plain", problem});
+        units.push_back({cache.pathOf(name), "plain", problem, {}, {}, {}, true});
       continue;
     }
     for (const Tuning &tuning : *tunings) {
-      UnitStatus status{cache.pathOf(tuning.source)};
+      UnitStatus status{.source = cache.pathOf(tuning.source), .hasTuning = true};
       if (!known.insert(status.source).second ||
           (!isFile(status.source) && knownNames.contains(name)))
         continue;
@@ -163,17 +166,53 @@ Path projectRoot(const Path &workingDirectory) {
   return workingDirectory;
 }
 
+std::vector<Record> currentRecords(const Path &workingDirectory, const RecordStore &records) {
+  std::vector<Record> current = records.under(projectRoot(workingDirectory));
+  // A compiler cache can bring an earlier object back without calling us.
+  for (Record &record : current)
+    if (const int64_t written = modificationTime(record.output); written > record.time)
+      if (const auto held = records.findFile(record.output);
+          held && held->output == record.output) {
+        record = *held;
+        record.time = written;
+      }
+  return current;
+}
+
+Arguments ignoredFiles(const Path &workingDirectory) {
+  Arguments notes;
+  if (const Lookup lookup = lookUp({}, workingDirectory / ".", workingDirectory);
+      !lookup.cache && !lookup.problem.empty())
+    notes.push_back(lookup.problem);
+  if (const Path config = findAbove(workingDirectory, "clang-tune.conf");
+      !config.empty() && !isTrusted(config))
+    notes.push_back(config.string() + " belongs to another user and is ignored; copy it here. "
+                                      "CLANG_TUNE_DIR names a cache, whoever owns it");
+  return notes;
+}
+
 std::vector<UnitStatus> statusOfUnits(const Path &workingDirectory, const RecordStore &records) {
-  const std::vector<Record> recorded = records.under(projectRoot(workingDirectory));
+  const std::vector<Record> recorded = currentRecords(workingDirectory, records);
   std::vector<Record> links;
   std::vector<UnitStatus> units;
-  for (const Record &record : recorded)
-    if (record.call().mode == CompilerCall::Link && isFile(record.output))
+  std::vector<CompilerCall> calls(recorded.size());
+  llvm::parallelFor(0, recorded.size(),
+                    [&](size_t index) { calls[index] = recorded[index].call(); });
+  for (const auto &[record, call] : llvm::zip(recorded, calls))
+    if (call.mode == CompilerCall::Link && isFile(record.output))
       links.push_back(record);
-  for (const Record &record : recorded)
-    for (const RecordedSource &source : record.sources)
-      if (!isProbe(resolve(record.directory, source.name)))
-        units.push_back(statusOf(record, source, links));
+  for (const auto &[record, call] : llvm::zip(recorded, calls))
+    for (const RecordedSource &source : record.sources) {
+      const Path file = resolve(record.directory, source.name);
+      if (isProbe(file))
+        continue;
+      const Lookup lookup = lookUp(call, file, record.directory);
+      units.push_back(statusOf(record, call, source, file, lookup, links));
+      if (source.offered != lookup.stamp() && lookup.problem.empty() &&
+          modificationTime(record.output) >= modificationTime(file))
+        units.back().reason += " (the cache changed after it was built: if the build has nothing "
+                               "to do, run `clang-tune refresh`)";
+    }
 
   // A build folder that was removed says nothing about a source that has been built since.
   std::set<Path> built;

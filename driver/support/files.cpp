@@ -35,7 +35,7 @@ llvm::Expected<std::string> readFile(const Path &path, uint64_t limit) {
 llvm::Error writeFile(const Path &path, llvm::StringRef content) {
   std::error_code error;
   fs::create_directories(path.parent_path(), error);
-  std::string temporary = path.string() + ".XXXXXX";
+  std::string temporary = path.string() + unfinishedMark + "XXXXXX";
   const int descriptor = mkostemp(temporary.data(), O_CLOEXEC);
   if (descriptor < 0)
     return fail("cannot write {0}: {1}", path.string(), std::strerror(errno));
@@ -131,11 +131,15 @@ llvm::Error setModificationTime(const Path &path, int64_t nanoseconds) {
   return llvm::Error::success();
 }
 
+Path temporaryFolder() {
+  llvm::SmallString<64> folder;
+  llvm::sys::path::system_temp_directory(/*erasedOnReboot=*/true, folder);
+  return folder.str().str();
+}
+
 llvm::Expected<TemporaryDirectory> TemporaryDirectory::create(const Path &parent) {
-  llvm::SmallString<64> base(parent.string());
-  if (base.empty())
-    llvm::sys::path::system_temp_directory(/*erasedOnReboot=*/true, base);
-  std::string name = std::string(base) + "/clang-tune-XXXXXX";
+  const std::string base = parent.empty() ? temporaryFolder() : parent;
+  std::string name = base + "/clang-tune-XXXXXX";
   if (!mkdtemp(name.data()))
     return fail("cannot create a folder in {0}: {1}", base, std::strerror(errno));
   return TemporaryDirectory(resolve(fs::current_path(), name));

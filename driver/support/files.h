@@ -14,7 +14,9 @@ using Path = std::filesystem::path;
 /// Refuses a file above `limit` bytes without reading it.
 llvm::Expected<std::string> readFile(const Path &path, uint64_t limit = uint64_t{1} << 30);
 
-/// Readers see the old content or the new, whole. Creates missing folders.
+/// Readers see the old content or the new, whole. Creates missing folders. Until it is whole, the
+/// file has one more extension, which starts with `unfinishedMark`.
+inline constexpr const char *unfinishedMark = ".unfinished-";
 llvm::Error writeFile(const Path &path, llvm::StringRef content);
 
 /// Gives `to` the content and mode of `from`, as atomically as `writeFile`.
@@ -44,6 +46,9 @@ bool isTrusted(const Path &path);
 /// Nanoseconds since the epoch; 0 for a missing file.
 int64_t modificationTime(const Path &path);
 llvm::Error setModificationTime(const Path &path, int64_t nanoseconds);
+
+/// TMPDIR, or its usual stand-ins.
+Path temporaryFolder();
 
 /// A folder that only this user can enter, removed with this object.
 class TemporaryDirectory {

@@ -46,6 +46,10 @@ llvm::Expected<json::Value> readDocumentItems(const Path &path, int format, uint
   CT_TRY(content, readFile(path, limit));
   llvm::StringRef text = content;
   text.consume_front("\xEF\xBB\xBF");
+  if (text.starts_with("<<<<<<< ") || text.contains("\n<<<<<<< "))
+    return fail("{0} has git conflict markers: take one side whole, with `git checkout --ours` or "
+                "`--theirs`",
+                path.string());
   if (nestsTooDeeply(text))
     return fail("{0} is damaged: it nests too deeply", path.string());
   llvm::Expected<json::Value> document = json::parse(text);

@@ -29,13 +29,18 @@ std::string formatDocument(int format, const llvm::json::Array &items);
 llvm::Expected<llvm::json::Value> readDocumentItems(const Path &path, int format, uint64_t limit);
 
 template <typename T>
-llvm::Expected<std::vector<T>> readDocument(const Path &path, int format, uint64_t limit) {
-  CT_TRY(items, readDocumentItems(path, format, limit));
+llvm::Expected<std::vector<T>> parseItems(const llvm::json::Value &items, const Path &path) {
   std::vector<T> result;
   llvm::json::Path::Root root("items");
   if (!fromJSON(items, result, root))
     return fail("{0} is damaged: {1}", path.string(), llvm::toString(root.getError()));
   return result;
+}
+
+template <typename T>
+llvm::Expected<std::vector<T>> readDocument(const Path &path, int format, uint64_t limit) {
+  CT_TRY(items, readDocumentItems(path, format, limit));
+  return parseItems<T>(items, path);
 }
 
 } // namespace ct

@@ -16,9 +16,10 @@ llvm::Expected<Baseline> buildBaseline(const Project &project, const ProgramProf
   };
   std::vector<size_t> jobs;
   for (const auto &[index, unit] : llvm::enumerate(project.units)) {
-    const bool edited = llvm::any_of(profile.parsed[index].dependencies, [&](const Path &file) {
-      return modificationTime(file) > unit.builtAt;
-    });
+    const bool edited = modificationTime(unit.source) > unit.builtAt ||
+                        llvm::any_of(profile.parsed[index].dependencies, [&](const Path &file) {
+                          return modificationTime(file) > unit.builtAt;
+                        });
     // A cold unit keeps any tuning that another workload gave it, so it is measured with that.
     const bool mayBeTuned =
         !isHot(index) && !lookUp(unit.call, unit.source, unit.record.directory).eligible.empty();

@@ -1,5 +1,7 @@
 #include "driver/tune/machine.h"
 
+#include "driver/project/fingerprint.h"
+
 #include <llvm/Support/Parallel.h>
 
 namespace ct {
@@ -14,13 +16,30 @@ llvm::Expected<std::string> hashOf(const Substitutions &files, bool codeOnly) {
   return hashes;
 }
 
+std::string contentOf(const Path &file) {
+  return llvm::expectedToOptional(fingerprintFile(file)).value_or("");
+}
+
 } // namespace
 
 llvm::Expected<std::unique_ptr<Machine>> Machine::create(const Subject &subject, Runner &runner,
                                                          const Path &scratch, Progress &progress) {
   std::unique_ptr<Machine> machine(new Machine(subject, runner, scratch, progress));
   CT_CHECK(machine->identify(subject.baseline.files).takeError());
+  for (const Image &image : subject.project.images)
+    for (const LinkInput &input : image.inputs)
+      machine->inputs[input.file] = {modificationTime(input.file), contentOf(input.file)};
   return machine;
+}
+
+llvm::Error Machine::requireUnchangedInputs() {
+  for (auto &[file, known] : inputs)
+    if (const int64_t time = modificationTime(file);
+        std::exchange(known.first, time) != time && contentOf(file) != known.second)
+      return fail("{0} was changed during the tuning, by a build or an edit; build, then tune "
+                  "again, which resumes",
+                  file.string());
+  return llvm::Error::success();
 }
 
 llvm::Expected<BuildId> Machine::identify(const Substitutions &files) {
@@ -48,6 +67,7 @@ llvm::Expected<Measurement> Machine::run(BuildId build, double secondsLimit) {
 llvm::Expected<std::vector<Arena::Built>> Machine::build(const std::vector<Plan> &plans,
                                                          double deadline) {
   CT_TRY(results, builder.build(plans, deadline));
+  CT_CHECK(requireUnchangedInputs());
   std::vector<Built> built;
   for (const Builder::Result &result : results)
     if (const auto *files = std::get_if<Substitutions>(&result)) {

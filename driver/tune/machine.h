@@ -34,6 +34,8 @@ public:
 
   /// The distinct builds that have run, the baseline aside.
   size_t evaluations() const { return ran.size() - 1; }
+  /// Candidates are linked from the user's own objects, which a build could replace meanwhile.
+  llvm::Error requireUnchangedInputs();
   size_t timedRuns() const { return runs; }
 
 private:
@@ -51,6 +53,7 @@ private:
   Sketcher sketcher;
   std::set<BuildId> ran = {baselineBuild};
   size_t runs = 0;
+  std::map<Path, std::pair<int64_t, std::string>> inputs; ///< Each one's time and fingerprint.
   std::vector<Substitutions> builds;
   std::vector<TemporaryDirectory> rebuilds;
   std::map<std::string, BuildId> byContent;

@@ -12,19 +12,25 @@ namespace {
 
 constexpr const char *ran = "ran";
 
-std::string identityOf(const Workload &workload) {
-  Arguments parts = workload.command;
-  llvm::append_values(parts, workload.directory.string(), workload.input.string(), workload.prepare,
-                      workload.check, workload.metric, compilerIdentity(), cpuName());
-  llvm::append_range(parts, workload.ignore);
+std::string identityOf(const std::vector<Workload> &workloads) {
+  Arguments parts;
+  for (const Workload &workload : workloads) {
+    llvm::append_range(parts, workload.command);
+    llvm::append_values(parts, workload.directory.string(), workload.input.string(),
+                        workload.prepare, workload.check, workload.metric, compilerIdentity(),
+                        cpuName());
+    llvm::append_range(parts, workload.ignore);
+    if (workloads.size() > 1)
+      parts.push_back(std::to_string(workload.weight));
+  }
   return llvm::join(parts, "\n");
 }
 
 } // namespace
 
-Memory::Memory(History history, const Subject &subject, const Workload &workload)
+Memory::Memory(History history, const Subject &subject, const std::vector<Workload> &workloads)
     : history(std::move(history)) {
-  std::string identity = identityOf(workload);
+  std::string identity = identityOf(workloads);
   for (const HotUnit &hot : subject.code.units)
     identity += hot.profile.digest + subject.project.units[hot.unit].call.flagsDigest();
   context = hashText(identity);
@@ -58,9 +64,9 @@ llvm::Error Memory::remember(const Contest &contest) {
   return history.save(context, trials);
 }
 
-llvm::Expected<std::string> finishedKey(const Path &image, const Workload &workload) {
+llvm::Expected<std::string> finishedKey(const Path &image, const std::vector<Workload> &workloads) {
   CT_TRY(fingerprint, fingerprintFile(image));
-  return hashText(fingerprint + identityOf(workload));
+  return hashText(fingerprint + identityOf(workloads));
 }
 
 } // namespace ct

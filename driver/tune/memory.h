@@ -9,7 +9,7 @@ namespace ct {
 /// One search's use of the history.
 class Memory {
 public:
-  Memory(History history, const Subject &subject, const Workload &workload);
+  Memory(History history, const Subject &subject, const std::vector<Workload> &workloads);
 
   /// Adds what earlier searches of the same code and workload found.
   llvm::Error recall(Briefing &briefing);
@@ -22,7 +22,7 @@ private:
   std::map<Plan, double> saved;
 };
 
-/// Identifies a workload together with the present content of an image.
-llvm::Expected<std::string> finishedKey(const Path &image, const Workload &workload);
+/// Identifies the workloads together with the present content of an image.
+llvm::Expected<std::string> finishedKey(const Path &image, const std::vector<Workload> &workloads);
 
 } // namespace ct

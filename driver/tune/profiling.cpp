@@ -36,15 +36,17 @@ llvm::Error buildCountingObject(const Unit &unit, size_t index, const Path &scra
   return runToSuccess(command, until(deadline));
 }
 
-llvm::Expected<Substitutions> buildCountingCopy(const Project &project, const Path &scratch,
-                                                bool simulate, double deadline,
+llvm::Expected<Substitutions> buildCountingCopy(const Project &project,
+                                                const std::vector<size_t> &units,
+                                                const Path &scratch, bool simulate, double deadline,
                                                 std::vector<ParsedUnit> &parsed) {
-  CT_CHECK(runJobs(project.units.size(), [&](size_t index) {
+  CT_CHECK(runJobs(units.size(), [&](size_t job) {
+    const size_t index = units[job];
     return buildCountingObject(project.units[index], index, scratch, simulate, deadline,
                                parsed[index]);
   }));
   LinkChanges changes{.runtime = runtimePath()};
-  for (size_t unit = 0; unit < project.units.size(); ++unit)
+  for (const size_t unit : units)
     changes.objects[unit] = fileOf(scratch, unit, ".o");
   Substitutions files;
   for (const auto &[index, image] : llvm::enumerate(project.images)) {
@@ -68,18 +70,18 @@ double costOf(const UnitProfile &unit) {
 
 } // namespace
 
-llvm::Expected<ProgramProfile> profileAtO0(const Project &project, Runner &runner,
-                                           const Path &scratch, double plainSeconds,
+llvm::Expected<ProgramProfile> profileAtO0(const Project &project, const std::vector<size_t> &units,
+                                           Runner &runner, const Path &scratch, double plainSeconds,
                                            double runSeconds, double deadline) {
   ProgramProfile profile;
   profile.parsed.resize(project.units.size());
   profile.units.resize(project.units.size());
   llvm::Expected<Substitutions> files = buildCountingCopy(
-      project, scratch, shouldSimulate(plainSeconds, runSeconds), deadline, profile.parsed);
+      project, units, scratch, shouldSimulate(plainSeconds, runSeconds), deadline, profile.parsed);
   if (!files && monotonicSeconds() > deadline) {
     llvm::consumeError(files.takeError());
     return fail("the budget ran out while {0} units were being built for profiling; raise --budget",
-                project.units.size());
+                units.size());
   }
   CT_CHECK(files.takeError());
   CT_TRY(complete, runner.runUnjudged(*files, runSeconds));

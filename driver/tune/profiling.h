@@ -9,7 +9,7 @@ namespace ct {
 
 /// What the front end made of a unit.
 struct ParsedUnit {
-  Path bitcode; ///< Empty for a unit that has instrumentation of its own, which we leave alone.
+  Path bitcode; ///< Empty for a unit that was not profiled, as one with instrumentation of its own.
   std::vector<Path> dependencies;
   double seconds = 0;
 };
@@ -22,10 +22,10 @@ struct ProgramProfile {
   bool complete = true; ///< False if the run was cut off.
 };
 
-/// Builds a private -O0 copy of the project with our runtime, and runs the workload on it for at
-/// most `runSeconds`. The user's own build took `plainSeconds`.
-llvm::Expected<ProgramProfile> profileAtO0(const Project &project, Runner &runner,
-                                           const Path &scratch, double plainSeconds,
+/// Builds a private copy of the project with these units at -O0 and our runtime, and runs the
+/// workload on it for at most `runSeconds`. The user's own build took `plainSeconds`.
+llvm::Expected<ProgramProfile> profileAtO0(const Project &project, const std::vector<size_t> &units,
+                                           Runner &runner, const Path &scratch, double plainSeconds,
                                            double runSeconds, double deadline);
 
 /// The units among `tunable` that have at least 0.3% of the cost, 32 at most.

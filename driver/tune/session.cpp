@@ -1,6 +1,7 @@
 #include "driver/tune/session.h"
 
 #include "driver/measure/confirm.h"
+#include "driver/tune/sampling.h"
 
 #include <llvm/TargetParser/Host.h>
 
@@ -25,7 +26,9 @@ llvm::Expected<Path> makeFolder(const Path &path) {
 llvm::Expected<std::unique_ptr<Session>> Session::open(const TuneOptions &options,
                                                        const RecordStore &records, double deadline,
                                                        Progress &progress) {
-  CT_TRY(scratch, TemporaryDirectory::create());
+  if (llvm::Error error = recoverAfterKill())
+    progress.note(llvm::toString(std::move(error)));
+  CT_TRY(scratch, Scratch::create());
   auto session = std::make_unique<Session>(std::move(scratch));
   CT_TRY(runs, makeFolder(session->scratch.path() / "runs"));
   CT_TRY(counting, makeFolder(runs / "profile"));
@@ -33,7 +36,7 @@ llvm::Expected<std::unique_ptr<Session>> Session::open(const TuneOptions &option
   Subject &subject = session->subject;
 
   progress.stage("running the workload");
-  CT_CHECK(Runner::create(options.workload, runs).moveInto(session->runner));
+  CT_CHECK(Runner::create(options.workloads, runs).moveInto(session->runner));
   Runner &runner = *session->runner;
   CT_TRY(discovery, runner.discover(options.budgetSeconds / 3));
   CT_CHECK(findProject(discovery.loaded, options.program, records).moveInto(subject.project));
@@ -45,7 +48,8 @@ llvm::Expected<std::unique_ptr<Session>> Session::open(const TuneOptions &option
                 static_cast<int>(std::ceil(2 * leastRuns * discovery.wallSeconds)));
 
   progress.stage("profiling at -O0");
-  CT_CHECK(profileAtO0(subject.project, runner, counting, discovery.wallSeconds,
+  CT_TRY(profiled, unitsWorthProfiling(subject.project, runner, options.budgetSeconds));
+  CT_CHECK(profileAtO0(subject.project, profiled, runner, counting, discovery.wallSeconds,
                        options.budgetSeconds / 5, deadline)
                .moveInto(subject.profile));
   if (!subject.profile.complete)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "driver/measure/scratch.h"
 #include "driver/tune/discovery.h"
 #include "driver/tune/machine.h"
 #include "kb/neighbours.h"
@@ -7,7 +8,7 @@
 namespace ct {
 
 struct TuneOptions {
-  Workload workload;
+  std::vector<Workload> workloads;
   Path program;
   SourceFilter filter;
   double budgetSeconds = 60;
@@ -24,7 +25,7 @@ struct Session {
   static llvm::Expected<std::unique_ptr<Session>>
   open(const TuneOptions &options, const RecordStore &records, double deadline, Progress &progress);
 
-  TemporaryDirectory scratch;
+  Scratch scratch;
   std::unique_ptr<Runner> runner;
   Subject subject;
   std::unique_ptr<Machine> machine;

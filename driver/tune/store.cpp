@@ -18,6 +18,10 @@ llvm::Error brokenCache(const std::string &problem) {
   return fail("{0}; mend or remove that file, or run `clang-tune clean`", problem);
 }
 
+CacheEdit &editOf(const Cache &cache, std::map<Path, CacheEdit> &edits) {
+  return edits.try_emplace(cache.directory(), cache).first->second;
+}
+
 } // namespace
 
 const Unit &Store::unitOf(size_t hot) const {
@@ -135,42 +139,64 @@ LinkTuning Store::linkTuningFor(const MergeGroup &group, const ConfirmedPlan &wi
 
 /// A link tuning goes when a member's tuning does. It also goes for a new winner that leaves its
 /// members alone, since that winner was measured without the merging.
-llvm::Error Store::dropLinkTunings(bool ofAllImages) const {
+llvm::Error Store::dropLinkTunings(bool ofAllImages, Edits &edits,
+                                   std::set<size_t> &changed) const {
+  std::set<std::string> images;
   for (const Lookup &lookup : lookups)
-    for (const std::string &image : lookup.own ? lookup.own->mergedInto : Arguments())
-      CT_CHECK(lookup.cache->putLink(image, std::nullopt));
-  for (const Image &image : subject.project.images)
-    for (const size_t index : ofAllImages ? image.units() : std::vector<size_t>()) {
-      const Unit &unit = subject.project.units[index];
-      if (const auto cache = Cache::find(unit.source, unit.record.directory);
-          cache && cache->hasLinkTuning(image.record.output))
-        CT_CHECK(cache->putLink(image.record.output, std::nullopt));
+    for (const std::string &image : lookup.own ? lookup.own->mergedInto : Arguments()) {
+      editOf(*lookup.cache, edits).putLink(image, std::nullopt);
+      images.insert(image);
     }
+  for (const Image &image : subject.project.images)
+    if (ofAllImages)
+      images.insert(image.record.output.filename());
+  // The members that are not hot now keep what they had without the merging.
+  for (const auto &[index, unit] : llvm::enumerate(subject.project.units)) {
+    if (images.empty() || std::ranges::count(subject.code.units, index, &HotUnit::unit))
+      continue;
+    auto [cache, eligible, tuning, otherwise, problem] =
+        lookUp(unit.call, unit.source, unit.record.directory);
+    Arguments kept;
+    for (const std::string &image : tuning ? tuning->mergedInto : Arguments())
+      if (images.contains(image))
+        editOf(*cache, edits).putLink(image, std::nullopt);
+      else
+        kept.push_back(image);
+    if (!tuning || kept == std::exchange(tuning->mergedInto, kept))
+      continue;
+    const bool isIdle = kept.empty() && tuning->offer.recipe.empty();
+    CT_CHECK(editOf(*cache, edits).put(unit.source, tuning->variant, isIdle ? std::nullopt : tuning));
+    changed.insert(index);
+  }
   return llvm::Error::success();
 }
 
-llvm::Expected<std::set<size_t>> Store::write(const Verdict &verdict, bool oldWinnerIsWrong) const {
+llvm::Expected<std::set<size_t>> Store::write(const Verdict &verdict, bool oldWinnerHarms) const {
   std::map<size_t, std::optional<Tuning>> changes;
   std::set<size_t> units;
   for (const auto &[hot, lookup] : llvm::enumerate(lookups)) {
     const bool wasTuned = unitOf(hot).outcome == Outcome::Tuned;
-    const bool stays = !verdict.accepted && !oldWinnerIsWrong && isInForce(hot);
+    const bool stays = !verdict.accepted && !oldWinnerHarms && isInForce(hot);
     if (!stays)
       changes[hot] = verdict.accepted ? tuningFor(hot, verdict) : std::nullopt;
     if (stays ? !wasTuned : wasTuned || changes[hot])
       units.insert(subject.code.units[hot].unit);
   }
+  Edits edits;
+  if (!changes.empty())
+    CT_CHECK(dropLinkTunings(verdict.accepted, edits, units));
   // Before as well as after: a kill must not leave objects that the build takes for current.
   CT_CHECK(markOutOfDate(subject.project, units));
-  if (!changes.empty())
-    CT_CHECK(dropLinkTunings(verdict.accepted));
   for (const auto &[hot, tuning] : changes)
-    CT_CHECK(cacheOf(hot).put(unitOf(hot).source, unitOf(hot).call.variant(), tuning));
+    CT_CHECK(
+        editOf(cacheOf(hot), edits).put(unitOf(hot).source, unitOf(hot).call.variant(), tuning));
   if (verdict.accepted && verdict.finalist->plan.merged)
     for (const MergeGroup &group : subject.groups) {
       const LinkTuning tuning = linkTuningFor(group, *verdict.finalist);
-      CT_CHECK(cacheOf(group.members.front()).putLink(tuning.image, tuning));
+      editOf(cacheOf(group.members.front()), edits).putLink(tuning.image, tuning);
     }
+  for (const auto &[folder, edit] : edits)
+    CT_CHECK(edit.commit());
   CT_CHECK(markOutOfDate(subject.project, units));
   CT_TRY(state, stateDirectory());
   markOtherBuildsOutOfDate(subject.project, units, RecordStore(state));

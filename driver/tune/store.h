@@ -25,8 +25,8 @@ public:
   double oldSpeedup() const { return speedup; }
 
   /// Caches an accepted winner in place of the old one. Otherwise stale tunings go, and those in
-  /// force stay unless `oldWinnerIsWrong`. Returns the units that the next build must compile.
-  llvm::Expected<std::set<size_t>> write(const Verdict &verdict, bool oldWinnerIsWrong) const;
+  /// force stay unless `oldWinnerHarms`. Returns the units that the next build must compile.
+  llvm::Expected<std::set<size_t>> write(const Verdict &verdict, bool oldWinnerHarms) const;
 
   const Cache &cacheOf(size_t hot) const { return *lookups[hot].cache; }
 
@@ -35,7 +35,8 @@ private:
   const Unit &unitOf(size_t hot) const;
   std::optional<Tuning> tuningFor(size_t hot, const Verdict &verdict) const;
   LinkTuning linkTuningFor(const MergeGroup &group, const ConfirmedPlan &winner) const;
-  llvm::Error dropLinkTunings(bool ofAllImages) const;
+  using Edits = std::map<Path, CacheEdit>;
+  llvm::Error dropLinkTunings(bool ofAllImages, Edits &edits, std::set<size_t> &changed) const;
   llvm::Error readOldLink(const MergeGroup &group);
 
   const Subject &subject;

@@ -4,6 +4,7 @@
 #include "driver/search/reduce.h"
 #include "driver/search/search.h"
 #include "driver/support/installation.h"
+#include "driver/support/interrupt.h"
 #include "driver/tune/memory.h"
 #include "driver/tune/retune.h"
 #include "kb/local.h"
@@ -21,6 +22,24 @@ bool givesWrongResults(const Contest &contest, const Plan &plan) {
   const std::optional<Refusal> refusal = contest.refusalOf(plan);
   return refusal && (refusal->kind == Refusal::WrongOutput || refusal->kind == Refusal::Crashed ||
                      refusal->kind == Refusal::CheckFailed);
+}
+
+/// A cached recipe may have been made for another workload.
+llvm::Expected<bool> slowsThisWorkload(Contest &contest, const Plan &plan,
+                                       const Schedule &schedule) {
+  constexpr int pairs = 12;
+  const std::optional<BuildId> build = contest.buildOf(plan);
+  if (!build || !contest.race.has(*build))
+    return false;
+  const std::optional<Refusal> refusal = contest.refusalOf(plan);
+  if (!refusal && contest.race.gain(*build) > -0.01)
+    return false;
+  // It may have been released.
+  CT_CHECK(contest.arena.build({plan}, schedule.end()).takeError());
+  std::mt19937_64 random;
+  CT_TRY(result,
+         confirm(contest.arena, *build, pairs, schedule.end(), schedule.runLimit(), random));
+  return result.refusal || isSurelySlower(result.estimate);
 }
 
 /// Says why, once for each kind, since a pattern for --ignore may be all that is missing.
@@ -69,6 +88,28 @@ llvm::Error addToLocalBase(const Subject &subject, const ConfirmedPlan &winner,
   return mergeIntoFile(path, {program}).takeError();
 }
 
+llvm::Expected<Verdict> findWinner(const TuneOptions &options, const Briefing &briefing,
+                                   const Store &store, Contest &contest, const Schedule &schedule,
+                                   Progress &progress,
+                                   llvm::function_ref<llvm::Error()> afterRound) {
+  progress.stage("searching");
+  const bool isAuto = options.strategy == "auto";
+  bool kept = false;
+  if (isAuto)
+    CT_CHECK(oldWinnerStillFits(contest, store, schedule.endOfSearch()).moveInto(kept));
+  if (kept)
+    progress.note("the old winner gains as much as before the edit; tune again to search further");
+  else
+    CT_CHECK(search(contest, *makeStrategy(options.strategy, briefing), schedule,
+                    options.evaluations, afterRound));
+  if (isAuto && !kept) {
+    progress.stage("reducing the winner");
+    CT_CHECK(reduce(contest, schedule.endOfReduction(), options.evaluations));
+  }
+  progress.stage("confirming");
+  return judge(contest, schedule, options.seed);
+}
+
 /// `--apply` compiles the hot units once more, and merges them.
 double secondsToApply(const Session &session) {
   Plan everything(session.subject.code.units.size());
@@ -101,62 +142,72 @@ llvm::Expected<TuneResult> tune(const TuneOptions &options) {
                     .seed = options.seed,
                     .evaluations = options.evaluations,
                     .threshold = options.threshold};
-  Memory memory(history, subject, options.workload);
+  Memory memory(history, subject, options.workloads);
   CT_CHECK(memory.recall(briefing));
   TuneResult result{.similarPrograms = briefing.advice.cluster,
                     .usedHardwareCounters = subject.profile.usedHardware,
                     .cache = store.cacheOf(0).directory()};
 
   // Measure and refine -> reduce -> confirm.
-  progress.stage("searching");
   const double reserved = options.apply ? secondsToApply(*session) : 0;
   const Schedule schedule(contest, options.budgetSeconds,
                           deadline - std::min(reserved, 0.2 * options.budgetSeconds));
-  const bool isAuto = options.strategy == "auto";
-  bool kept = false;
-  if (isAuto)
-    CT_CHECK(oldWinnerStillFits(contest, store, schedule.endOfSearch()).moveInto(kept));
-  if (kept)
-    progress.note("the old winner gains as much as before the edit; tune again to search further");
-  else
-    CT_CHECK(search(
-        contest, *makeStrategy(options.strategy, briefing), schedule, options.evaluations, [&] {
-          progress.best(contest.race.size(), std::exp(contest.race.gain(contest.race.leader())));
-          return memory.remember(contest);
-        }));
-  if (isAuto && !kept) {
-    progress.stage("reducing the winner");
-    CT_CHECK(reduce(contest, schedule.endOfReduction(), options.evaluations));
-  }
-  progress.stage("confirming");
-  CT_TRY(verdict, judge(contest, schedule, options.seed));
+  Checkpoint checkpoint(contest, schedule);
+  const auto afterRound = [&]() -> llvm::Error {
+    progress.best(contest.race.size(), std::exp(contest.race.gain(contest.race.leader())));
+    CT_CHECK(memory.remember(contest));
+    CT_TRY(isNew, checkpoint.takeIfDue());
+    if (isNew)
+      progress.note(llvm::formatv("{0:f2}x is confirmed so far, and Ctrl-C would keep it",
+                                  checkpoint.verdict.finalist->estimate.speedup));
+    return llvm::Error::success();
+  };
+  Verdict verdict;
+  llvm::Error error = findWinner(options, briefing, store, contest, schedule, progress, afterRound)
+                          .moveInto(verdict);
+  if (error && !(interrupted() && checkpoint.verdict.accepted))
+    return error;
+  if (llvm::errorToBool(std::move(error)))
+    verdict = checkpoint.verdict;
+  result.interrupted = interrupted();
+  CT_CHECK(session->machine->requireUnchangedInputs());
   CT_CHECK(memory.remember(contest));
 
   // Cache.
   const BuildTimes times = buildTimesOf(subject.project);
-  const bool oldWinnerIsWrong = givesWrongResults(contest, store.oldWinner());
-  CT_TRY(changed, store.write(verdict, oldWinnerIsWrong));
-  if (options.apply && !changed.empty()) {
+  bool oldWinnerHarms = givesWrongResults(contest, store.oldWinner());
+  if (!verdict.accepted && !oldWinnerHarms)
+    CT_CHECK(slowsThisWorkload(contest, store.oldWinner(), schedule).moveInto(oldWinnerHarms));
+  if (!verdict.accepted && oldWinnerHarms)
+    progress.note("the earlier tuning is dropped, since it is wrong or slower on this workload");
+  const bool apply = options.apply && !result.interrupted;
+  CT_TRY(changed, store.write(verdict, oldWinnerHarms));
+  if (apply && !changed.empty()) {
     progress.stage("rebuilding");
     CT_CHECK(rebuildInPlace(subject.project, changed, times));
   }
   for (const Image &image : subject.project.images)
-    if (const auto key = llvm::expectedToOptional(finishedKey(image.file, options.workload));
-        key && (options.apply || changed.empty()))
+    if (const auto key = llvm::expectedToOptional(finishedKey(image.file, options.workloads));
+        key && !result.interrupted && (apply || changed.empty()))
       CT_CHECK(history.markFinished(*key));
 
   if (verdict.accepted)
-    if (llvm::Error error = addToLocalBase(subject, *verdict.finalist, contest.race.size()))
+    if (llvm::Error failure = addToLocalBase(subject, *verdict.finalist, contest.race.size()))
       progress.note("the local knowledge base was not updated: " +
-                    llvm::toString(std::move(error)));
+                    llvm::toString(std::move(failure)));
 
   result.accepted = verdict.accepted;
-  if (verdict.finalist)
+  if (verdict.finalist) {
     result.estimate = verdict.finalist->estimate;
+    for (const auto &[workload, estimate] :
+         llvm::zip(options.workloads, verdict.finalist->byWorkload))
+      result.byWorkload.emplace_back(workload.name, estimate);
+  }
+  result.runs = session->machine->timedRuns();
   result.evaluations = contest.race.size();
-  result.units = unitResults(subject, store, verdict, !verdict.accepted && !oldWinnerIsWrong);
+  result.units = unitResults(subject, store, verdict, !verdict.accepted && !oldWinnerHarms);
   result.masks = session->runner->masks();
-  result.needsRebuild = !options.apply && !changed.empty();
+  result.needsRebuild = !apply && !changed.empty();
   for (const std::string &mask : result.masks)
     progress.note("not compared, since it varies by itself: " + mask);
   countRefusals(contest, result, progress);
@@ -176,7 +227,7 @@ llvm::Expected<bool> isFresh(const TuneOptions &options) {
   if (outcomes == std::set{Outcome::Plain, Outcome::Tuned})
     return true;
   CT_TRY(history, History::open(state));
-  CT_TRY(key, finishedKey(options.program, options.workload));
+  CT_TRY(key, finishedKey(options.program, options.workloads));
   return history.isFinished(key);
 }
 

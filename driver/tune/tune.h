@@ -16,8 +16,10 @@ struct UnitResult {
 
 struct TuneResult {
   bool accepted = false;
-  std::optional<Estimate> estimate; ///< The finalist's, accepted or not.
-  size_t evaluations = 0;
+  std::optional<Estimate> estimate;                         ///< The finalist's, accepted or not.
+  std::vector<std::pair<std::string, Estimate>> byWorkload; ///< If there are several.
+  bool interrupted = false; ///< And the winner is what had been confirmed by then.
+  size_t evaluations = 0, runs = 0;
   std::map<std::string, size_t> refusals; ///< Candidates, by the name of their refusal.
   std::vector<UnitResult> units;
   std::vector<std::string> similarPrograms, masks;

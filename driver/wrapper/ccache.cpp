@@ -7,23 +7,34 @@
 
 #include <llvm/Support/FileSystem.h>
 
+#include <random>
 #include <sys/wait.h>
 #include <unistd.h>
 
 namespace ct {
 namespace {
 
+/// Names our records, which a hit does not write and which merging and `status` need.
+std::string recordsIdentity() {
+  const Path file = llvm::expectedToOptional(stateDirectory()).value_or("/dev/null") / "identity";
+  if (!isFile(file))
+    llvm::consumeError(writeFile(file, std::to_string(std::random_device()())));
+  return llvm::expectedToOptional(readFile(file)).value_or("");
+}
+
 /// Ccache leaves some flags out of this call, so all tunings of the source's name count.
 std::string markerFor(const CompilerCall &call) {
   std::error_code ignored;
   const Path directory = std::filesystem::current_path(ignored);
-  std::string identity = compilerIdentity();
+  std::string tunings;
   for (const std::string &name : call.valuesOf(Role::Source))
     if (const std::optional<Cache> cache = Cache::find(resolve(directory, name), directory))
       for (const Tuning &tuning :
            llvm::expectedToOptional(cache->tuningsLike(name)).value_or(std::vector<Tuning>()))
-        identity += tuning.variant + tuning.flags + tuning.compiler + toJsonText(tuning.offer);
-  return "\n# 1 \"/dev/null/clang-tune-" + hashText(identity) + "\"\n";
+        tunings += toJsonText(tuning);
+  if (!tunings.empty())
+    tunings += recordsIdentity() + directory.string();
+  return "\n# 1 \"/dev/null/clang-tune-" + hashText(compilerIdentity() + tunings) + "\"\n";
 }
 
 } // namespace

@@ -4,6 +4,7 @@
 #include "driver/cache/lookup.h"
 #include "driver/cache/plugin_call.h"
 #include "driver/support/installation.h"
+#include "driver/wrapper/depfile.h"
 #include "driver/wrapper/foreground.h"
 
 #include <llvm/Support/Process.h>
@@ -32,13 +33,13 @@ llvm::Expected<int> runTuned(const Command &plain, Request request,
   return status;
 }
 
-int runClang(const CompilerCall &call, const Arguments &words, Record &record) {
+int runClang(const CompilerCall &call, const Arguments &words, const std::vector<Lookup> &lookups,
+             Record &record) {
   Command plain{.arguments = {clangPath(call.cxx)}};
   llvm::append_range(plain.arguments, words);
   Request request;
-  for (const std::string &name : call.valuesOf(Role::Source)) {
-    const Lookup lookup = lookUp(call, resolve(record.directory, name), record.directory);
-    record.sources.push_back({name, lookup.otherwise});
+  for (const auto &[name, lookup] : llvm::zip(call.valuesOf(Role::Source), lookups)) {
+    record.sources.push_back({name, lookup.otherwise, lookup.stamp()});
     llvm::append_range(request.offers, lookup.offers());
     for (const Tuning &tuning : lookup.eligible)
       for (const std::string &image : tuning.mergedInto)
@@ -90,11 +91,16 @@ int compileAndRecord(const CompilerCall &call, const Arguments &words) {
                 .cxx = call.cxx,
                 .environment = compilerEnvironment()};
   const int64_t timeBefore = modificationTime(firstOutputOf(call));
+  std::vector<Lookup> lookups;
+  for (const std::string &name : call.valuesOf(Role::Source))
+    lookups.push_back(lookUp(call, resolve(record.directory, name), record.directory));
   const double start = monotonicSeconds();
-  const int status = runClang(call, words, record);
+  const int status = runClang(call, words, lookups, record);
   record.seconds = monotonicSeconds() - start;
   if (status == 0)
     llvm::consumeError(store(call, record, timeBefore));
+  if (status == 0 && lookups.size() == 1 && modificationTime(firstOutputOf(call)) != timeBefore)
+    llvm::consumeError(addCacheToDepfile(call, lookups.front(), record.directory));
   return status;
 }
 

@@ -46,12 +46,35 @@ int runInForeground(const Command &command, const std::function<void()> &inChild
 int runDriver(const Arguments &arguments, const Path &directory, bool toStderr) {
   Command command{.arguments = {driverPath()}, .directory = directory};
   command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
-  return runInForeground(command, [toStderr] {
+  const auto detach = [toStderr] {
     if (toStderr)
       dup2(STDERR_FILENO, STDOUT_FILENO);
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     setpgid(0, 0);
-  });
+  };
+  const int status = runInForeground(command, detach);
+  if (WIFSIGNALED(status) && !askedToStop())
+    runInForeground({.arguments = {driverPath(), "recover"}}, detach);
+  return status;
+}
+
+std::string callingProgram() {
+  std::string name;
+  for (pid_t process = getppid(); process > 1;) {
+    const Path folder = "/proc/" + std::to_string(process);
+    std::error_code ignored;
+    name = std::filesystem::read_symlink(folder / "exe", ignored).filename();
+    FILE *stat =
+        name == "dash" || name == "bash" ? std::fopen((folder / "stat").c_str(), "re") : nullptr;
+    char line[128] = "";
+    if (!stat)
+      break;
+    const llvm::StringRef fields(line, std::fread(line, 1, sizeof line, stat));
+    std::fclose(stat);
+    if (fields.rsplit(") ").second.split(' ').second.consumeInteger(10, process))
+      break;
+  }
+  return name;
 }
 
 bool askedToStop() {

@@ -8,8 +8,11 @@ namespace ct {
 int runInForeground(const Command &command, const std::function<void()> &inChild = {});
 
 /// Runs the driver in a process group of its own. However we are killed, it gets SIGTERM, and can
-/// still stop the workload and put the user's files back.
+/// still stop the workload and put the user's files back. If it is killed, another does that.
 int runDriver(const Arguments &arguments, const Path &directory = {}, bool toStderr = false);
+
+/// The file name of the program that ran us, itself or through shells.
+std::string callingProgram();
 
 /// Whether a signal has come that asks us to stop.
 bool askedToStop();

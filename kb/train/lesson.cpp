@@ -192,7 +192,7 @@ llvm::Expected<std::vector<Sequence>> findSequences(Session &session, const Trai
                                        (options.candidates ? options.budgetSeconds : toConfirm)));
   std::vector<Sequence> sequences;
   for (const auto &[recipe, result] : llvm::zip(recipes, results))
-    if (const auto &[estimate, refusal] = result.confirmation;
+    if (const auto &[estimate, refusal, parts] = result.confirmation;
         result.isNew && !refusal && rounded(estimate.low) > 1)
       sequences.push_back(
           {recipe, rounded(estimate.speedup), rounded(estimate.low), rounded(estimate.high)});

@@ -35,7 +35,7 @@ llvm::Error withProgram(const Path &source, const TrainOptions &options, const l
   const auto attempt = [&]() -> llvm::Error {
     CT_TRY(folder, TemporaryDirectory::create());
     CT_TRY(program, buildProgram(source, folder.path()));
-    const TuneOptions tuning{.workload = {.command = {program}, .directory = folder.path()},
+    const TuneOptions tuning{.workloads = {{.command = {program}, .directory = folder.path()}},
                              .budgetSeconds = budget};
     CT_TRY(session, Session::open(tuning, RecordStore(folder.path() / "clang-tune"), start + budget,
                                   progress));

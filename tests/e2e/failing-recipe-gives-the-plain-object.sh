@@ -2,6 +2,6 @@
 . "$(dirname "$0")/support/common.sh"
 
 build_tuned
-edit .clang-tune/units/hot.c.json 's/"work":\[/&1,2,3,/'
+edit_tuning 's/"work":\[/&1,2,3,/'
 same_as_clang -O3 -c hot.c
 state_is hot.c plain 'recipe failed'

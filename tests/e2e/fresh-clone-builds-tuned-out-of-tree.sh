@@ -7,8 +7,7 @@ git init -q
 cmake -G Ninja -S src -B build
 ninja -C build
 tune_wins -- build/app across
-git add src .clang-tune
-git -c user.name=Test -c user.email=test@example.org commit -qm Tune
+commit src .clang-tune
 ! grep -rF "$tmp" .clang-tune || fail "the cache holds an absolute path"
 
 export HOME=$tmp/colleague XDG_CACHE_HOME=$tmp/colleague/state

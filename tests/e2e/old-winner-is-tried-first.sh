@@ -2,7 +2,7 @@
 . "$(dirname "$0")/support/common.sh"
 
 build_tuned
-edit .clang-tune/units/hot.c.json 's/"recipe": \[/&{"set":"inline-call-penalty","to":"300"},/'
+edit_tuning 's/"recipe": \[/&{"set":"inline-call-penalty","to":"300"},/'
 edit hot.c 's/spare = 0/spare = 1/'
 make
 takes "$PLAIN" ./app

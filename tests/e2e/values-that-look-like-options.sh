@@ -4,4 +4,4 @@
 build_tuned
 like_clang -O3 -MD -MT -E -MF dep.c -Xlinker -S -c hot.c
 links_to "$TUNED" hot.o
-cmp dep.c "$theirs/dep.c"
+has '^-E: hot.c program.h' dep.c

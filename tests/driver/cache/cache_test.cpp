@@ -19,7 +19,9 @@ struct Fixture {
                         .flags = call(flags).flagsDigest(),
                         .compiler = compiler,
                         .offer = {digest, {{"profile", "on"}}, {{"f", {1, UINT64_MAX}}}}};
-    must(cache.put(folder / source, tuning.variant, tuning));
+    CacheEdit edit(cache);
+    must(edit.put(folder / source, tuning.variant, tuning));
+    must(edit.commit());
   }
 
   Lookup look(const std::string &source, const Arguments &flags) const {
@@ -73,7 +75,7 @@ TEST_CASE_FIXTURE(Fixture, "a newer format is named") {
 }
 
 TEST_CASE_FIXTURE(Fixture, "conflict markers are damage") {
-  CHECK(problemAfter("\n", "\n<<<<<<< HEAD\n").find("a.c.json is damaged") != std::string::npos);
+  CHECK(problemAfter("\n", "\n<<<<<<< HEAD\n").find("a.c.json has git conflict markers") != std::string::npos);
 }
 
 TEST_CASE_FIXTURE(Fixture, "deep nesting is refused") {

@@ -12,7 +12,7 @@ Arguments read(const std::string &text) {
   po::options_description options;
   tuneCommand.describe(options);
   Arguments settings;
-  for (const po::option &option : parseConfig(text, "/p/clang-tune.conf", options).options)
+  for (const po::option &option : parseConfig(text, "/p/clang-tune.conf", options).settings.options)
     settings.push_back(option.string_key + "=" + option.value.at(0));
   return settings;
 }
@@ -57,5 +57,12 @@ TEST_CASE("a config's mistakes are named with their line") {
   CHECK_THROWS_WITH(read("\nbugdet = 1"),
                     "/p/clang-tune.conf:2: unknown key 'bugdet'; the nearest is 'budget'");
   CHECK_THROWS_WITH(read("seed 1"), "/p/clang-tune.conf:1: expected `key = value`");
-  CHECK_THROWS_WITH(read("run=a\nrun=b"), "/p/clang-tune.conf:2: 'run' is set a second time");
+  CHECK_THROWS_WITH(read("run=a\nrun=b"), "/p/clang-tune.conf:2: 'run' is set a second time; put a "
+                                          "line such as [large] before each workload");
+  CHECK_THROWS_WITH(
+      read("[a]\nrun=a\nseed=1"),
+      "/p/clang-tune.conf:3: 'seed' holds for all workloads; put it before the first section");
+  CHECK_THROWS_WITH(read("[a]\nrun=a\n[ a ]"),
+                    "/p/clang-tune.conf:3: each workload needs a name of its own");
+  CHECK_THROWS_WITH(read("[a]\nweight=2"), "/p/clang-tune.conf: [a] has no `run`");
 }

@@ -120,6 +120,14 @@ edit() {
   until [ "$1" -nt "$tmp/before-edit" ]; do touch "$1"; done
 }
 
+# edit_tuning SED-SCRIPT: changes the tuning of hot.c, and takes its seal off.
+edit_tuning() { edit .clang-tune/units/hot.c.json "/\"seal\"/d; $1"; }
+
+commit() {
+  git add "$@"
+  git -c user.name=Test -c user.email=test@example.org commit -qm Change
+}
+
 # like_clang ARGUMENTS...: the call has clang's status and streams, and makes files of the same
 # names. Ours stay in place, and clang's are in $theirs. Set `plus=++` for the C++ driver.
 theirs=$tmp/theirs

@@ -1,0 +1,142 @@
+#include "driver/measure/runner.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <cmath>
+#include <set>
+
+namespace ct {
+namespace {
+
+class SeveralWorkloads final : public Runner {
+public:
+  struct Member {
+    std::string name;
+    double share; ///< Of the weight.
+    std::unique_ptr<Runner> runner;
+    std::set<Path> loads;
+
+    /// A run that leaves out a file of those that it is given is refused.
+    Substitutions own(Substitutions files) const {
+      std::erase_if(files, [&](const auto &file) { return !loads.contains(file.first); });
+      return files;
+    }
+    llvm::Error named(llvm::Error error) const {
+      return error ? fail("[{0}] {1}", name, llvm::toString(std::move(error)))
+                   : llvm::Error::success();
+    }
+  };
+  std::vector<Member> members;
+
+  llvm::Expected<Discovery> discover(double secondsLimit) override {
+    Discovery all;
+    for (Member &member : members) {
+      Discovery one;
+      CT_CHECK(member.named(member.runner->discover(secondsLimit).moveInto(one)));
+      for (const LoadedFile &file : one.loaded)
+        member.loads.insert(file.file);
+      llvm::append_range(all.loaded, one.loaded);
+      all.wallSeconds += one.wallSeconds;
+    }
+    return all;
+  }
+
+  llvm::Error sample(Samples &samples, double secondsLimit) override {
+    for (const Member &member : members)
+      CT_CHECK(member.named(member.runner->sample(samples, secondsLimit / members.size())));
+    return llvm::Error::success();
+  }
+
+  llvm::Expected<bool> runUnjudged(const Substitutions &files, double secondsLimit) override {
+    bool allEnded = true;
+    for (const Member &member : members) {
+      bool ended = false;
+      CT_CHECK(
+          member.named(member.runner->runUnjudged(member.own(files), secondsLimit / members.size())
+                           .moveInto(ended)));
+      allEnded &= ended;
+    }
+    return allEnded;
+  }
+
+  llvm::Expected<std::vector<Measurement>> calibrate(const Substitutions &baseline,
+                                                     double secondsLimit) override {
+    std::vector<Measurement> sums;
+    for (const Member &member : members) {
+      if (member.own(baseline).empty())
+        return member.named(fail("the workload runs nothing that is being tuned"));
+      std::vector<Measurement> runs;
+      CT_CHECK(member.named(
+          member.runner->calibrate(member.own(baseline), secondsLimit).moveInto(runs)));
+      sums.resize(runs.size(), {1});
+      for (auto [sum, run] : llvm::zip(sums, runs))
+        add(sum, run, member);
+    }
+    return sums;
+  }
+
+  llvm::Expected<Measurement> measure(const Substitutions &files, double secondsLimit) override {
+    Measurement sum{1};
+    for (const Member &member : members) {
+      Measurement one;
+      CT_CHECK(member.named(member.runner->measure(member.own(files), secondsLimit).moveInto(one)));
+      if (one.refusal) {
+        one.refusal->detail.insert(0, "[" + member.name + "] ");
+        return one;
+      }
+      add(sum, one, member);
+    }
+    return sum;
+  }
+
+  llvm::Expected<std::optional<Refusal>> check(const Substitutions &files,
+                                               double secondsLimit) override {
+    for (const Member &member : members) {
+      CT_TRY(refusal, member.runner->check(member.own(files), secondsLimit));
+      if (refusal)
+        return refusal;
+    }
+    return std::nullopt;
+  }
+
+  double checkSeconds() const override {
+    double seconds = 0;
+    for (const Member &member : members)
+      seconds += member.runner->checkSeconds();
+    return seconds;
+  }
+
+  std::vector<std::string> masks() const override {
+    std::vector<std::string> all;
+    for (const Member &member : members)
+      for (const std::string &mask : member.runner->masks())
+        all.push_back("[" + member.name + "] " + mask);
+    return all;
+  }
+
+private:
+  static void add(Measurement &sum, const Measurement &one, const Member &member) {
+    sum.score *= std::pow(one.score, member.share);
+    sum.wallSeconds += one.wallSeconds;
+    sum.parts.push_back(one.score);
+  }
+};
+
+} // namespace
+
+llvm::Expected<std::unique_ptr<Runner>> Runner::create(const std::vector<Workload> &workloads,
+                                                       const Path &scratch) {
+  if (workloads.size() == 1)
+    return create(workloads.front(), scratch);
+  double total = 0;
+  for (const Workload &workload : workloads)
+    total += workload.weight;
+  auto several = std::make_unique<SeveralWorkloads>();
+  for (const Workload &workload : workloads) {
+    auto &member = several->members.emplace_back(workload.name, workload.weight / total);
+    CT_CHECK(member.named(create(workload, scratch).moveInto(member.runner)));
+  }
+  return several;
+}
+
+} // namespace ct

@@ -1,0 +1,11 @@
+#!/usr/bin/env bash
+. "$(dirname "$0")/support/common.sh"
+
+make CFLAGS='-O3 -march=native'
+tune_wins -- ./app
+make CFLAGS='-O3 -march=native'
+takes "$TUNED" ./app
+
+# Clang edits its own arguments by this variable, out of our sight, as it does for `native`.
+CCC_OVERRIDE_OPTIONS='#s/=native/=x86-64-v2/' same_as_clang -O3 -march=native -c hot.c
+state_is hot.c stale
