@@ -98,6 +98,9 @@ Advice consult(const KnowledgeBase &whole, const Features &features, uint64_t se
   advice.nearestFirst = distinct(std::move(advice.nearestFirst));
   for (const size_t program : neighbours.cluster)
     advice.cluster.push_back(base[program].name);
+  for (const auto &[program, place] : llvm::zip(base, neighbours.places))
+    advice.places[program.name] = place;
+  advice.places[""] = neighbours.places.back();
 
   const std::vector<Recipe> offered = recipesByRank(base, neighbours.cluster);
   advice.fromCluster = distinct(offered);

@@ -7,6 +7,8 @@ namespace ct {
 /// What the knowledge base suggests for a program. Every recipe in it fits this catalogue.
 struct Advice {
   std::vector<std::string> cluster; ///< The similar programs, nearest first.
+  /// Where each program lies, by name. Ours has the empty one.
+  std::map<std::string, std::pair<double, double>> places;
   /// The L distinct recipes of those programs, each program's best first.
   std::vector<Recipe> fromCluster;
   /// The same L, with their passes in the ant colony's order.

@@ -76,6 +76,9 @@ Neighbours findNeighbours(const KnowledgeBase &base, const Features &features,
   for (size_t row = 1; row < rows.size(); ++row)
     if (clusters[row] == clusters.front())
       neighbours.cluster.push_back(rows[row]);
+  for (const auto point : points.rowwise())
+    neighbours.places.emplace_back(point.size() > 0 ? point[0] : 0,
+                                   point.size() > 1 ? point[1] : 0);
   return neighbours;
 }
 

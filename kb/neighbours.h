@@ -15,6 +15,8 @@ std::vector<std::string> clusteringMethods();
 struct Neighbours {
   std::vector<size_t> nearestFirst; ///< All of them.
   std::vector<size_t> cluster;      ///< Those in its cluster, nearest first.
+  /// Each one's first two principal components, and last our own.
+  std::vector<std::pair<double, double>> places;
 };
 
 Neighbours findNeighbours(const KnowledgeBase &base, const Features &features,

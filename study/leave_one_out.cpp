@@ -34,7 +34,7 @@ std::string rowFor(const KnowledgeBase &base, const Clustering &clustering) {
     consult(others, program.features, 1, clustering);
     slowest = std::max(slowest, monotonicSeconds() - start);
 
-    auto [pool, cluster] = findNeighbours(others, program.features, clustering);
+    auto [pool, cluster, places] = findNeighbours(others, program.features, clustering);
     const double gain = bestGain(program, others, cluster);
     double chance = 0;
     for (int draw = 0; draw < draws; ++draw) {

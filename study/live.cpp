@@ -5,9 +5,7 @@
 
 namespace ct {
 
-Live::Live(double budgetSeconds)
-    : deadline(start + budgetSeconds),
-      progress(llvm::errs(), false, budgetSeconds, [this] { return monotonicSeconds() - start; }) {}
+Live::Live(double budgetSeconds) : deadline(start + budgetSeconds), progress(budgetSeconds) {}
 
 llvm::Expected<std::unique_ptr<Live>> Live::open(const TuneOptions &options) {
   auto live = std::make_unique<Live>(options.budgetSeconds);

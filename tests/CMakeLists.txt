@@ -39,7 +39,8 @@ folder_test(kb ct-kb)
 folder_test(kb/train ct-kb-train)
 
 # Built only on request, in a build whose flags have -fsanitize=fuzzer-no-link.
-add_executable(fuzz-parsers EXCLUDE_FROM_ALL fuzz/parsers.cpp ../driver/cli/settings.cpp)
+add_executable(fuzz-parsers EXCLUDE_FROM_ALL fuzz/parsers.cpp ../driver/cli/settings.cpp
+               ../driver/cli/command.cpp)
 target_link_libraries(fuzz-parsers PRIVATE ct-kb ct-driver-replay ct-driver-measure
                       Boost::program_options LLVM -fsanitize=fuzzer)
 

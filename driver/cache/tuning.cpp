@@ -27,6 +27,8 @@ json::Object commonFields(const T &tuning) {
   object["low"] = tuning.confirmed.low;
   object["high"] = tuning.confirmed.high;
   object["cpu"] = tuning.confirmed.cpu;
+  object["functions"] = tuning.explanation.functions;
+  object["worth"] = tuning.explanation.worth;
   return object;
 }
 
@@ -38,7 +40,9 @@ bool readCommonFields(const json::Value &value, T &tuning, json::Path path) {
       !fields.map("compiler", tuning.compiler) || !fields.map("seal", seal) ||
       !fields.map("speedup", tuning.confirmed.speedup) ||
       !fields.map("low", tuning.confirmed.low) || !fields.map("high", tuning.confirmed.high) ||
-      !fields.map("cpu", tuning.confirmed.cpu))
+      !fields.map("cpu", tuning.confirmed.cpu) ||
+      !fields.mapOptional("functions", tuning.explanation.functions) ||
+      !fields.mapOptional("worth", tuning.explanation.worth))
     return false;
   const bool isAsVerified = !seal || seal == sealOf(tuning);
   if (!isAsVerified)

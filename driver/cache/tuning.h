@@ -1,5 +1,6 @@
 #pragma once
 
+#include "driver/cache/explanation.h"
 #include "passes/recipe/recipe.h"
 
 namespace ct {
@@ -8,6 +9,8 @@ namespace ct {
 struct Confirmed {
   double speedup = 1, low = 1, high = 1;
   std::string cpu;
+
+  Figure figure(std::string label = "") const { return {std::move(label), speedup, low, high}; }
 };
 
 /// A unit's confirmed recipe, and what it takes for the recipe to apply.
@@ -21,6 +24,7 @@ struct Tuning {
   std::map<std::string, std::string> dependencies;
   Confirmed confirmed;
   std::vector<std::string> mergedInto; ///< The images whose LinkTuning has this unit as a member.
+  Explanation explanation;
 };
 
 /// A confirmed recipe for a link: some of the image's units, compiled as one.
@@ -35,6 +39,7 @@ struct LinkTuning {
   std::string flags, compiler;
   Offer offer; ///< For the merged code.
   Confirmed confirmed;
+  Explanation explanation;
 };
 
 /// Changes when clang is another build, or when our passes give a recipe another meaning.

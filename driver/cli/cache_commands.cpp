@@ -6,24 +6,19 @@
 #include "driver/support/installation.h"
 #include "driver/tune/history.h"
 
-#include <set>
-
 namespace ct {
 namespace {
 namespace json = llvm::json;
 
 /// Empty if every cached recipe was applied in the last build.
 std::string whyCheckFails(const std::vector<UnitStatus> &units, const Path &directory) {
-  // A second variant of a source, as for a test, need not have been tuned.
-  std::set<Path> applied;
   for (const UnitStatus &unit : units)
-    if (unit.applied)
-      applied.insert(unit.source);
-  for (const UnitStatus &unit : units)
-    if (unit.hasTuning && !unit.applied && (unit.confirmed || !applied.contains(unit.source)))
+    if (unit.hasTuning && !unit.applied)
       return "the tuning of " + displayName(unit.source, directory) +
              " was not applied in the last build: " + unit.reason;
-  return applied.empty() ? "no tuning is cached for this project" : "";
+  return llvm::any_of(units, std::mem_fn(&UnitStatus::applied))
+             ? ""
+             : "no tuning is cached for this project";
 }
 
 llvm::Expected<Answer> showStatus(Invocation &invocation) {

@@ -2,12 +2,21 @@
 
 namespace ct {
 
-std::string printable(llvm::StringRef text) {
-  std::string result = text.str();
-  std::ranges::replace_if(
-      result, [](unsigned char c) { return (c < ' ' && c != '\n' && c != '\t') || c == 0x7f; },
-      '?');
-  return result;
+Arguments namesOf(const po::options_description &options) {
+  Arguments names;
+  for (const auto &option : options.options())
+    names.push_back(option->long_name());
+  return names;
+}
+
+po::options_description optionsOf(const CliCommand &command) {
+  po::options_description options("Options", 100);
+  command.describe(options);
+  auto add = options.add_options();
+  add("json", "print one JSON object on stdout");
+  add("quiet,q", "print no progress and no notes");
+  add("help,h", "show this help");
+  return options;
 }
 
 std::string formatTable(const std::vector<Arguments> &rows) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "driver/support/process.h"
+#include "driver/support/terminal.h"
 
 #include <boost/program_options.hpp>
 #include <llvm/Support/JSON.h>
@@ -46,11 +47,15 @@ struct CliCommand {
   int maxOperands = 1; ///< -1 for any number.
 };
 
-extern const CliCommand tuneCommand, statusCommand, cleanCommand, refreshCommand, trainCommand,
-    kbCommand;
+extern const CliCommand tuneCommand, statusCommand, explainCommand, reportCommand, refreshCommand,
+    cleanCommand, doctorCommand, trainCommand, kbCommand;
+inline constexpr const CliCommand *commands[] = {&tuneCommand,   &statusCommand,  &explainCommand,
+                                                 &reportCommand, &refreshCommand, &cleanCommand,
+                                                 &doctorCommand, &trainCommand,   &kbCommand};
 
-/// Without the control characters by which a name from someone's cache could steer a terminal.
-std::string printable(llvm::StringRef text);
+/// Its own, and those of all commands.
+po::options_description optionsOf(const CliCommand &command);
+Arguments namesOf(const po::options_description &options);
 
 /// Rows as left-aligned columns.
 std::string formatTable(const std::vector<Arguments> &rows);

@@ -5,7 +5,7 @@
 namespace ct {
 
 /// A first argument that is one of these is a command. Anything else is a compiler call.
-inline constexpr std::string_view commandNames[] = {"tune",  "status", "refresh", "clean",
-                                                    "train", "kb",     "help"};
+inline constexpr std::string_view commandNames[] = {
+    "tune", "status", "explain", "report", "doctor", "refresh", "clean", "train", "kb", "help"};
 
 } // namespace ct

@@ -1,26 +1,26 @@
 #include "driver/cli/dispatch.h"
 
 #include "driver/cli/command.h"
+#include "driver/cli/command_names.h"
 #include "driver/support/interrupt.h"
+
+#include <boost/regex.hpp>
 
 #include <sstream>
 
 namespace ct {
 namespace {
 
-constexpr const CliCommand *commands[] = {&tuneCommand,  &statusCommand, &refreshCommand,
-                                          &cleanCommand, &trainCommand,  &kbCommand};
-
 const CliCommand *findCommand(llvm::StringRef name) {
   const auto *found = llvm::find_if(commands, [&](auto *command) { return name == command->name; });
   return found == std::end(commands) ? nullptr : *found;
 }
 
-po::options_description optionsOf(const CliCommand &command) {
-  po::options_description options("Options", 100);
-  command.describe(options);
-  options.add_options()("json", "print one JSON object on stdout")("help,h", "show this help");
-  return options;
+/// Colours the states in a table, and speedups.
+std::string highlighted(const std::string &text) {
+  static const boost::regex wanted(R"((?<=  )(?:(tuned|ok)|(stale|problem))(?=  )|(\d+\.\d\dx))");
+  return boost::regex_replace(text, wanted, "\033[(?1(32):(?2(33):1))m$&\033[0m",
+                              boost::format_all);
 }
 
 Answer helpOn(const CliCommand *command) {
@@ -64,12 +64,19 @@ llvm::Expected<Answer> parseAndRun(const CliCommand &command, const Arguments &w
             .style(po::command_line_style::default_style & ~po::command_line_style::allow_guessing)
             .run(),
         invocation.values);
+  } catch (const po::unknown_option &error) {
+    const std::string typed = error.get_option_name();
+    throw po::error(llvm::formatv(
+        "there is no option '{0}'; the nearest is '--{1}'", typed,
+        nearestName(llvm::StringRef(typed).ltrim('-').split('=').first, namesOf(options))));
   } catch (const po::too_many_positional_options_error &) {
     throw po::error(std::string("too many arguments for `") + command.name + " " + command.usage +
                     "`");
   }
   if (invocation.values.contains("help"))
     return helpOn(&command);
+  if (invocation.values.contains("quiet"))
+    beQuiet();
   return command.run(invocation);
 }
 
@@ -84,10 +91,14 @@ int dispatch(const Arguments &words) {
     if (wantsJson)
       llvm::outs() << llvm::json::Value(std::move(answer.json)) << "\n";
     else
-      llvm::outs() << printable(answer.text);
+      llvm::outs() << (wantsColour(llvm::outs()) ? highlighted(printable(answer.text))
+                                                 : printable(answer.text));
     llvm::outs().flush();
     if (!answer.error.empty())
-      llvm::errs() << "clang-tune: " << (answer.status == Interrupted ? "" : "error: ")
+      llvm::errs() << "clang-tune: "
+                   << (answer.status == Interrupted ? ""
+                       : wantsColour(llvm::errs())  ? "\033[1;31merror:\033[0m "
+                                                    : "error: ")
                    << printable(answer.error) << "\n";
     return answer.status;
   };
@@ -100,7 +111,10 @@ int dispatch(const Arguments &words) {
     const auto topic = llvm::find_if(
         words, [](llvm::StringRef word) { return word != "help" && !word.starts_with("-"); });
     if (topic != words.end() && !findCommand(*topic))
-      return complain(Usage, "there is no command '" + *topic + "' (see `clang-tune help`)");
+      return complain(Usage, "there is no command '" + *topic + "'; the nearest is '" +
+                                 nearestName(*topic, Arguments(std::begin(commandNames),
+                                                               std::end(commandNames))) +
+                                 "' (see `clang-tune help`)");
     return print(helpOn(topic == words.end() ? nullptr : findCommand(*topic)));
   }
   try {

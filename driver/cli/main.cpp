@@ -1,28 +1,42 @@
 #include "driver/cli/dispatch.h"
+#include "driver/cli/manual.h"
 #include "driver/measure/scratch.h"
 #include "driver/replay/merged_link.h"
 #include "driver/support/installation.h"
 #include "driver/support/interrupt.h"
 
 namespace {
+using namespace ct;
 
-llvm::Error finishLink(const ct::Path &image) {
-  CT_TRY(state, ct::stateDirectory());
-  return ct::applyLinkTuning(image, ct::RecordStore(state));
+llvm::Error finishLink(const Path &image) {
+  CT_TRY(state, stateDirectory());
+  return applyLinkTuning(image, RecordStore(state));
+}
+
+llvm::Error writeManuals(const Path &share) {
+  CT_CHECK(writeFile(share / "man/man1/clang-tune.1", manualPage()));
+  CT_CHECK(writeFile(share / "bash-completion/completions/clang-tune", bashCompletion()));
+  return writeFile(share / "zsh/vendor-completions/_clang-tune", zshCompletion());
+}
+
+int statusAfter(llvm::Error error) {
+  const bool failed = static_cast<bool>(error);
+  llvm::logAllUnhandledErrors(std::move(error), llvm::errs(), "clang-tune: ");
+  return failed;
 }
 
 } // namespace
 
 int main(int argc, char **argv) {
-  const ct::Arguments words(argv + 1, argv + argc);
-  ct::catchInterrupts();
-  // Not a command for users: the wrapper calls it after a link, where we must stay silent.
+  const Arguments words(argv + 1, argv + argc);
+  catchInterrupts();
+  // These are not for users. The wrapper asks for the first after a link, where we must stay
+  // silent, and for the second if we were killed. Our own build asks for the third.
   if (words.size() == 2 && words[0] == "merge")
-    return llvm::errorToBool(finishLink(words[1])) || ct::interrupted();
-  // Nor is this: the wrapper calls it if we were killed.
-  if (words.size() == 1 && words[0] == "recover") {
-    llvm::logAllUnhandledErrors(ct::recoverAfterKill(), llvm::errs(), "clang-tune: ");
-    return 0;
-  }
-  return ct::dispatch(words);
+    return llvm::errorToBool(finishLink(words[1])) || interrupted();
+  if (words.size() == 1 && words[0] == "recover")
+    return statusAfter(recoverAfterKill());
+  if (words.size() == 2 && words[0] == "manuals")
+    return statusAfter(writeManuals(words[1]));
+  return dispatch(words);
 }

@@ -15,16 +15,10 @@ constexpr size_t maxWorkloads = 32;
 constexpr StringRef workloadKeys[] = {"run",    "weight", "stdin",  "prepare",
                                       "output", "ignore", "metric", "check"};
 
-/// These two belong to one call, not to a project.
+/// These belong to one call, not to a project.
 bool isSetting(StringRef name, const po::options_description &options) {
-  return options.find_nothrow(name.str(), false) && name != "json" && name != "help";
-}
-
-std::string nearestSetting(StringRef name, const po::options_description &options) {
-  return (*std::ranges::min_element(
-              options.options(), {},
-              [&](const auto &option) { return name.edit_distance(option->long_name()); }))
-      ->long_name();
+  return options.find_nothrow(name.str(), false) &&
+         !llvm::is_contained({"json", "quiet", "help"}, name);
 }
 
 /// A `#` is common in expressions, so only one after a space, outside quotes, starts a comment.
@@ -114,7 +108,7 @@ Config parseConfig(StringRef text, const Path &file, const po::options_descripti
       throw wrong("expected `key = value`");
     if (!isSetting(key, options))
       throw wrong("unknown key '" + left.trim() + "'; the nearest is '" +
-                  nearestSetting(key, options) + "'");
+                  nearestName(key, namesOf(options)) + "'");
     const bool isList =
         dynamic_cast<const po::typed_value<Arguments> *>(options.find(key, false).semantic().get());
     if (!seen.insert(key).second && !isList)
@@ -149,7 +143,7 @@ llvm::Expected<Path> addEnvironmentAndConfig(Invocation &invocation) {
   if (file.empty())
     return invocation.directory;
   if (!isTrusted(file)) {
-    llvm::errs() << "clang-tune: ignoring " << file.string() << ", which belongs to another user\n";
+    notes() << "clang-tune: ignoring " << file.string() << ", which belongs to another user\n";
     return invocation.directory;
   }
   CT_TRY(text, readFile(file, maxConfigBytes));

@@ -2,6 +2,7 @@
 
 #include "driver/support/installation.h"
 #include "driver/support/interrupt.h"
+#include "driver/support/terminal.h"
 
 #include <cstring>
 #include <fcntl.h>
@@ -20,7 +21,7 @@ llvm::Error takeTimingLock() {
     if (interrupted())
       return fail("interrupted");
     if (!told)
-      llvm::errs() << "clang-tune: waiting for another tuning to end\n";
+      notes() << "clang-tune: waiting for another tuning to end\n";
     usleep(100'000);
   }
   return llvm::Error::success();

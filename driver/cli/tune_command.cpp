@@ -1,8 +1,10 @@
+#include "driver/cache/explanation.h"
 #include "driver/cli/settings.h"
 #include "driver/cli/timing_lock.h"
 #include "driver/strategy/strategy.h"
 #include "driver/support/json.h"
 #include "driver/tune/tune.h"
+#include "driver/tune/verify.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -38,6 +40,8 @@ void describeOptions(po::options_description &options) {
   add("metric", text("REGEX"),
       "its first group is a time that the program prints; matches are summed");
   add("apply", po::bool_switch(), "rebuild the tuned program now");
+  add("verify", po::bool_switch(),
+      "search nothing; fail if the cached recipes give wrong output or are surely slower");
   add("if-stale", po::bool_switch(), "do nothing if the tuning of --program is fresh");
 }
 
@@ -125,7 +129,7 @@ TuneOptions optionsOf(const Invocation &invocation, const Path &runDirectory) {
 }
 
 std::string figure(const Estimate &estimate) {
-  return llvm::formatv("{0:f2}x [{1:f2}, {2:f2}]", estimate.speedup, estimate.low, estimate.high);
+  return Figure{"", estimate.speedup, estimate.low, estimate.high}.text();
 }
 
 std::string figure(const UnitResult &unit) {
@@ -199,9 +203,33 @@ json::Object toJson(const TuneResult &result, const Path &directory) {
                       {"units", std::move(units)}};
 }
 
+llvm::Expected<Answer> runVerification(const TuneOptions &options) {
+  CT_CHECK(takeTimingLock());
+  CT_TRY(result, verify(options));
+  const Estimate &estimate = result.estimate;
+  Answer answer;
+  if (estimate.pairs > 0)
+    answer = {json::Object{{"speedup", estimate.speedup},
+                           {"interval", json::Array{estimate.low, estimate.high}},
+                           {"pairs", estimate.pairs}},
+              llvm::formatv("The cached recipes give the same output, at {0} on {1} fresh pairs.\n",
+                            figure(estimate), estimate.pairs)};
+  if (result.refusal)
+    answer.fail(llvm::formatv("the cached recipes are refused as {0}: {1}; tune again",
+                              nameOf(result.refusal->kind), result.refusal->detail));
+  else if (isSurelySlower(estimate))
+    answer.fail("the cached recipes make the program slower; tune again");
+  answer.json["verified"] = answer.status == Success;
+  answer.json["accepted"] = result.accepted();
+  answer.json["evaluations"] = 0;
+  return answer;
+}
+
 llvm::Expected<Answer> run(Invocation &invocation) {
   CT_TRY(runDirectory, addEnvironmentAndConfig(invocation));
   const TuneOptions options = optionsOf(invocation, runDirectory);
+  if (valueOf<bool>(invocation.values, "verify"))
+    return runVerification(options);
   if (valueOf<bool>(invocation.values, "if-stale")) {
     CT_TRY(fresh, isFresh(options));
     if (fresh) {
@@ -209,9 +237,9 @@ llvm::Expected<Answer> run(Invocation &invocation) {
       object["fresh"] = true;
       return Answer{std::move(object)};
     }
-    llvm::errs() << llvm::formatv("clang-tune: tuning {0} for up to {1:f0} s\n",
-                                  displayName(options.program, invocation.directory),
-                                  options.budgetSeconds);
+    notes() << llvm::formatv("clang-tune: tuning {0} for up to {1:f0} s\n",
+                             displayName(options.program, invocation.directory),
+                             options.budgetSeconds);
   }
   CT_CHECK(takeTimingLock());
   CT_TRY(result, tune(options));

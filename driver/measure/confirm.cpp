@@ -4,11 +4,20 @@
 
 namespace ct {
 
+namespace {
+/// 2.9 standard errors to pass, and 2.1 more for power.
+constexpr double errorsNeeded = 5;
+constexpr double leastSpeedup = 1.01;
+} // namespace
+
+double smallestGainToConfirm(double noise, int pairs) {
+  return std::max(leastSpeedup - 1, errorsNeeded * noise / std::sqrt(pairs));
+}
+
 int pairsToConfirm(double gain, double noise) {
   // The luck of several leaders adds up, so only a large gain is taken at half its face value.
   const double assumed = gain > 0.4 ? gain / 2 : std::clamp(gain / 2, 0.01, 0.03);
-  // 2.9 standard errors to pass, and 2.1 more for power.
-  const double pairs = std::pow(5 * noise / assumed, 2);
+  const double pairs = std::pow(errorsNeeded * noise / assumed, 2);
   return static_cast<int>(std::clamp(pairs, 12.0, 200.0));
 }
 
@@ -17,7 +26,7 @@ bool isSurelySlower(const Estimate &estimate) {
 }
 
 bool Confirmation::accepted() const {
-  return !refusal && estimate.pValue < 0.002 && estimate.speedup >= 1.01 &&
+  return !refusal && estimate.pValue < 0.002 && estimate.speedup >= leastSpeedup &&
          std::ranges::all_of(parts, [](const Estimate &part) { return part.speedup >= 0.98; });
 }
 

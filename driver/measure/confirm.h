@@ -12,6 +12,9 @@ inline constexpr int minConfirmationPairs = 4;
 /// How many pairs it takes to confirm a gain, allowing for its being overrated by the search.
 int pairsToConfirm(double gain, double noise);
 
+/// The converse: what that many pairs will nearly always confirm.
+double smallestGainToConfirm(double noise, int pairs);
+
 /// Whether a difference is both sure and large enough to matter.
 bool isSurelySlower(const Estimate &estimate);
 

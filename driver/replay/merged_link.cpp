@@ -1,6 +1,6 @@
 #include "driver/replay/merged_link.h"
 
-#include "driver/cache/link_notes.h"
+#include "driver/cache/cache.h"
 #include "driver/replay/compile.h"
 #include "driver/replay/merge.h"
 #include "driver/support/parallel.h"
@@ -13,10 +13,12 @@ namespace ct {
 namespace {
 
 /// The units that may be members, by their names. Only the digest can tell for sure.
-std::vector<size_t> suspectsOf(const Project &project, const LinkTuning &tuning) {
+std::vector<size_t> suspectsOf(const Project &project, const Image &image,
+                               const LinkTuning &tuning) {
   std::vector<size_t> suspects;
-  for (const auto &[index, unit] : llvm::enumerate(project.units))
-    if (unit.outcome == Outcome::Tuned && unit.call.flagsDigest() == tuning.flags &&
+  for (const size_t index : image.units())
+    if (const Unit &unit = project.units[index];
+        unit.outcome == Outcome::Tuned && unit.call.flagsDigest() == tuning.flags &&
         std::ranges::count(tuning.members, unit.source.filename().string(),
                            &LinkTuning::Member::name))
       suspects.push_back(index);
@@ -24,9 +26,9 @@ std::vector<size_t> suspectsOf(const Project &project, const LinkTuning &tuning)
 }
 
 /// The bitcode of the suspects whose sources still give the members' code.
-llvm::Expected<std::map<size_t, Path>> parseMembers(const Project &project,
+llvm::Expected<std::map<size_t, Path>> parseMembers(const Project &project, const Image &image,
                                                     const LinkTuning &tuning, const Path &scratch) {
-  const std::vector<size_t> suspects = suspectsOf(project, tuning);
+  const std::vector<size_t> suspects = suspectsOf(project, image, tuning);
   if (suspects.size() < tuning.members.size())
     return std::map<size_t, Path>();
   std::vector<Path> files(suspects.size());
@@ -46,21 +48,22 @@ llvm::Expected<std::map<size_t, Path>> parseMembers(const Project &project,
   return bitcode;
 }
 
-llvm::Expected<Outcome> mergeAndLink(const Project &project, const LinkTuning &tuning) {
-  const Image &image = project.images.front();
+llvm::Expected<Outcome> mergeAndLink(const Project &project, const Image &image,
+                                     const LinkTuning &tuning,
+                                     const std::map<size_t, Path> &objects, const Path &file) {
   CT_TRY(scratch, TemporaryDirectory::create());
-  CT_TRY(bitcode, parseMembers(project, tuning, scratch.path()));
+  CT_TRY(bitcode, parseMembers(project, image, tuning, scratch.path()));
   if (bitcode.empty() || bitcode.size() != tuning.members.size())
     return Outcome::CodeChanged;
 
-  LinkChanges changes{.merged = scratch.path() / "merged.o"};
+  LinkChanges changes{.objects = objects, .merged = scratch.path() / "merged.o"};
   for (const auto &[index, unit] : llvm::enumerate(project.units))
-    if (!unit.built && !bitcode.contains(index)) {
+    if (!unit.built && !bitcode.contains(index) && !objects.contains(index)) {
       changes.objects[index] = scratch.path() / (std::to_string(index) + ".o");
       CT_CHECK(compileAsTheBuildWould(unit, changes.objects[index], {}));
     }
   const Path merged = scratch.path() / "merged.bc";
-  CT_TRY(code, mergeUnits(image, bitcode, changes.objects, image.file, merged));
+  CT_TRY(code, mergeUnits(image, bitcode, changes.objects, file, merged));
   if (code.digest != tuning.offer.digest)
     return Outcome::CodeChanged;
 
@@ -69,38 +72,43 @@ llvm::Expected<Outcome> mergeAndLink(const Project &project, const LinkTuning &t
                       merged, {{tuning.offer}}, {}));
   if (!applied)
     return Outcome::CodeChanged;
-  for (const auto &[unit, file] : bitcode)
+  for (const size_t unit : llvm::make_first_range(bitcode))
     changes.objects[unit] = "";
   CT_TRY(linked, relink(image, changes, scratch.path() / "image", {}));
-  CT_CHECK(replaceFile(linked, image.file));
+  CT_CHECK(replaceFile(linked, file));
   return Outcome::Tuned;
 }
 
 } // namespace
+
+Outcome applyLinkTuning(const Project &project, const Image &image,
+                        const std::map<size_t, Path> &objects, const Path &file) {
+  for (const size_t index : image.units()) {
+    const Unit &unit = project.units[index];
+    if (unit.outcome != Outcome::Tuned)
+      continue;
+    const std::optional<Cache> cache = Cache::find(unit.source, unit.record.directory);
+    const auto tuning = cache ? llvm::expectedToOptional(cache->linkTuning(image.record.output))
+                                    .value_or(std::nullopt)
+                              : std::nullopt;
+    if (!tuning)
+      continue;
+    if (tuning->compiler != compilerIdentity())
+      return Outcome::CompilerChanged;
+    return llvm::expectedToOptional(mergeAndLink(project, image, *tuning, objects, file))
+        .value_or(Outcome::RecipeFailed);
+  }
+  return Outcome::Plain;
+}
 
 llvm::Error applyLinkTuning(const Path &image, const RecordStore &records) {
   Project project;
   CT_TRY(isOurs, project.addImage(image, records));
   if (!isOurs)
     return llvm::Error::success();
-  for (const Cache &cache : cachesWithLinkTuning(image)) {
-    // Another project may have an image of the same name.
-    if (llvm::none_of(project.units, [&](const Unit &unit) {
-          const std::optional<Cache> own = Cache::find(unit.source, unit.record.directory);
-          return own && own->directory() == cache.directory();
-        }))
-      continue;
-    CT_TRY(tuning, cache.linkTuning(image));
-    if (!tuning)
-      continue;
-    Record record = project.images.front().record;
-    record.merging = tuning->compiler != compilerIdentity()
-                         ? Outcome::CompilerChanged
-                         : llvm::expectedToOptional(mergeAndLink(project, *tuning))
-                               .value_or(Outcome::RecipeFailed);
-    return records.add(record);
-  }
-  return llvm::Error::success();
+  Record record = project.images.front().record;
+  record.merging = applyLinkTuning(project, project.images.front(), {}, image);
+  return records.add(record);
 }
 
 } // namespace ct

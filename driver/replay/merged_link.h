@@ -1,6 +1,6 @@
 #pragma once
 
-#include "driver/project/record.h"
+#include "driver/replay/project.h"
 
 namespace ct {
 
@@ -8,5 +8,9 @@ namespace ct {
 /// code that was verified, compiles them as one and links again. Otherwise, or if anything fails,
 /// the image stays as it is. The outcome goes into the link's record.
 llvm::Error applyLinkTuning(const Path &image, const RecordStore &records);
+
+/// The same for a private `file`, which was linked from the image's inputs and these objects.
+Outcome applyLinkTuning(const Project &project, const Image &image,
+                        const std::map<size_t, Path> &objects, const Path &file);
 
 } // namespace ct

@@ -51,6 +51,18 @@ llvm::Error updateArchive(const LinkInput &input, const std::map<size_t, Path> &
   return members.empty() ? llvm::Error::success() : rewriteArchive(input.file, members, input.file);
 }
 
+/// A linker that is stopped leaves half a program, so the old one is kept until it has ended.
+llvm::Error linkInPlace(const Image &image, const Path &backup) {
+  const Path &output = image.record.output;
+  CT_CHECK(replaceFile(isFile(output) ? output : image.file, backup));
+  if (llvm::Error error =
+          runThroughWrapper(image.record.command(image.record.arguments), image.record.cxx)) {
+    error = llvm::joinErrors(std::move(error), replaceFile(backup, output));
+    return llvm::joinErrors(std::move(error), setModificationTime(output, 0));
+  }
+  return replaceFile(output, image.file);
+}
+
 } // namespace
 
 llvm::Error markOutOfDate(const Project &project, const std::set<size_t> &units) {
@@ -131,8 +143,7 @@ llvm::Error rebuildInPlace(const Project &project, const std::set<size_t> &units
     for (const LinkInput &input : image.inputs)
       if (input.isArchive)
         CT_CHECK(updateArchive(input, objects));
-    CT_CHECK(runThroughWrapper(image.record.command(image.record.arguments), image.record.cxx));
-    CT_CHECK(replaceFile(image.record.output, image.file));
+    CT_CHECK(linkInPlace(image, scratch.path() / "before"));
   }
   for (const auto &[file, time] : times)
     if (isFile(file) && modificationTime(file) != time)

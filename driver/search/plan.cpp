@@ -19,6 +19,13 @@ std::optional<std::string> runnableValue(const Entry &entry, const std::string &
   return std::nullopt;
 }
 
+/// The same value of the same entry counts once, at however many sites the plan chooses it.
+bool isAmong(const Choice &choice, llvm::ArrayRef<Choice> choices) {
+  return llvm::any_of(choices, [&](const Choice &other) {
+    return other.entry == choice.entry && other.value == choice.value;
+  });
+}
+
 } // namespace
 
 size_t Plan::size() const {
@@ -36,6 +43,23 @@ Plan normalised(Plan plan) {
 
 bool uses(const Plan &plan, llvm::StringRef entry) {
   return llvm::any_of(plan.recipes, [&](const Recipe &recipe) { return uses(recipe, entry); });
+}
+
+std::vector<Choice> distinctChoices(const Plan &plan) {
+  std::vector<Choice> choices;
+  for (const Recipe &recipe : plan.recipes)
+    for (const Choice &choice : recipe)
+      if (!isAmong(choice, choices))
+        choices.push_back(choice);
+  std::ranges::stable_sort(choices, {},
+                           [](const Choice &choice) { return findEntry(choice.entry)->weight; });
+  return choices;
+}
+
+Plan without(Plan plan, llvm::ArrayRef<Choice> choices) {
+  for (Recipe &recipe : plan.recipes)
+    std::erase_if(recipe, [&](const Choice &choice) { return isAmong(choice, choices); });
+  return normalised(std::move(plan));
 }
 
 json::Value toJSON(const Plan &plan) {

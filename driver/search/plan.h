@@ -32,6 +32,11 @@ struct Plan {
 Plan normalised(Plan plan);
 bool uses(const Plan &plan, llvm::StringRef entry);
 
+/// One choice for each value of each entry, at however many sites; the least likely to pay first.
+std::vector<Choice> distinctChoices(const Plan &plan);
+/// Without those values of those entries, at any site.
+Plan without(Plan plan, llvm::ArrayRef<Choice> choices);
+
 llvm::json::Value toJSON(const Plan &plan);
 bool fromJSON(const llvm::json::Value &value, Plan &plan, llvm::json::Path path);
 

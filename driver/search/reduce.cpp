@@ -7,31 +7,6 @@
 namespace ct {
 namespace {
 
-/// The same value of the same entry counts once, at however many sites the plan chooses it.
-bool isAmong(const Choice &choice, llvm::ArrayRef<Choice> choices) {
-  return llvm::any_of(choices, [&](const Choice &other) {
-    return other.entry == choice.entry && other.value == choice.value;
-  });
-}
-
-std::vector<Choice> distinctChoices(const Plan &plan) {
-  std::vector<Choice> choices;
-  for (const Recipe &recipe : plan.recipes)
-    for (const Choice &choice : recipe)
-      if (!isAmong(choice, choices))
-        choices.push_back(choice);
-  // The entries that are least likely to pay go first, in case time runs out.
-  std::ranges::stable_sort(choices, {},
-                           [](const Choice &choice) { return findEntry(choice.entry)->weight; });
-  return choices;
-}
-
-Plan without(Plan plan, llvm::ArrayRef<Choice> choices) {
-  for (Recipe &recipe : plan.recipes)
-    std::erase_if(recipe, [&](const Choice &choice) { return isAmong(choice, choices); });
-  return normalised(std::move(plan));
-}
-
 /// Whether a build is as fast as the leader. Every step is held against the leader and not against
 /// the step before, so that small losses cannot add up.
 llvm::Expected<bool> keepsUp(Contest &contest, BuildId build, double deadline) {

@@ -47,6 +47,10 @@ double Schedule::verificationSeconds() const {
 double Schedule::endOfReduction() const {
   Plan plan = contest.planOf(contest.race.leader());
   double seconds = verificationSeconds();
+  // What each part is worth.
+  if (const size_t parts = distinctChoices(plan).size() + plan.merged; parts > 1)
+    seconds += std::min(0.04 * budget, parts * (contest.arena.buildSeconds(plan) +
+                                                8 * pairSeconds(contest.race.leader())));
   if (std::exchange(plan.merged, false)) // Its fallback is built and confirmed as well.
     seconds += std::min(seconds + contest.arena.buildSeconds(plan), 0.08 * budget);
   else if (llvm::count_if(plan.recipes, std::not_fn(&Recipe::empty)) > 1)

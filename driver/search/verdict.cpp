@@ -23,6 +23,8 @@ public:
       return verdict;
     llvm::Error error =
         verdict.finalist->plan.merged ? confirmFallback(verdict) : timeEachUnit(verdict);
+    if (!error)
+      error = weighEachPart(verdict);
     // The winner stands without these.
     if (!interrupted() && error)
       return error;
@@ -94,12 +96,39 @@ private:
       if (plan == winner || recipe.empty() || !hasTime(0))
         continue;
       CT_TRY(build, buildOne(plan));
-      const double deadline = arena.now() + (schedule.end() - arena.now()) / remaining--;
+      const double deadline = arena.now() + (schedule.end() - arena.now()) / (1 + remaining--);
       if (!build)
         continue;
       CT_TRY(result, confirm(arena, *build, 20, deadline, schedule.runLimit(), random));
       if (!result.refusal)
         verdict.alone[unit] = result.estimate;
+    }
+    return llvm::Error::success();
+  }
+
+  llvm::Error weighEachPart(Verdict &verdict) {
+    constexpr int pairs = 8;
+    const Plan &winner = verdict.finalist->plan;
+    std::vector<std::pair<std::string, Plan>> parts;
+    for (const Choice &choice : distinctChoices(winner))
+      parts.emplace_back(choice.entry + "=" + choice.value, without(winner, choice));
+    if (winner.merged)
+      parts.emplace_back("merge", winner).second.merged = false;
+    for (const auto &[part, rest] : llvm::reverse(parts)) {
+      if (rest.size() == 0)
+        verdict.worth[part] = verdict.finalist->estimate;
+      if (rest.size() == 0 ||
+          !hasTime(arena.buildSeconds(rest) +
+                   minConfirmationPairs * contest.race.runSeconds(baselineBuild)))
+        continue;
+      CT_TRY(built, arena.build({rest}, schedule.end()));
+      const BuildId *build = std::get_if<BuildId>(&built.front());
+      if (!build || !hasTime(0))
+        continue;
+      CT_TRY(result, confirm(arena, *contest.buildOf(winner), pairs, schedule.end(),
+                             schedule.runLimit(), random, *build));
+      if (!result.refusal)
+        verdict.worth[part] = result.estimate;
     }
     return llvm::Error::success();
   }

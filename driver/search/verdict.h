@@ -19,6 +19,8 @@ struct Verdict {
   std::optional<ConfirmedPlan> fallback;
   /// Hot unit -> the program's speedup with that unit's recipe alone, where there was time.
   std::map<size_t, Estimate> alone;
+  /// `ENTRY=VALUE` or `merge` -> the winner's speedup over itself without that, likewise.
+  std::map<std::string, Estimate> worth;
 };
 
 /// Verifies the leader and confirms it on fresh pairs. A leader that turns out wrong gives way to

@@ -23,8 +23,7 @@ const char *reasonFor(Outcome outcome) {
 }
 
 std::string describe(const Confirmed &confirmed) {
-  std::string text = llvm::formatv("{0:f2}x [{1:f2}, {2:f2}] for the program", confirmed.speedup,
-                                   confirmed.low, confirmed.high);
+  std::string text = confirmed.figure().text() + " for the program";
   if (const llvm::StringRef cpu = llvm::sys::getHostCPUName(); cpu != confirmed.cpu)
     text += llvm::formatv(", measured on {0}, and this CPU is {1}", confirmed.cpu, cpu);
   return text;
@@ -65,6 +64,7 @@ void addTuning(UnitStatus &status, const Cache &cache, const Tuning &tuning,
                const std::vector<Record> &records) {
   status.confirmed = tuning.confirmed;
   status.recipe = tuning.offer.recipe;
+  status.explanation = tuning.explanation;
   std::string how;
   for (const std::string &image : tuning.mergedInto) {
     const auto link = llvm::expectedToOptional(cache.linkTuning(image)).value_or(std::nullopt);
@@ -75,6 +75,10 @@ void addTuning(UnitStatus &status, const Cache &cache, const Tuning &tuning,
     if (link && !refused) {
       status.confirmed = link->confirmed;
       status.recipe = link->offer.recipe;
+      status.explanation = link->explanation;
+      std::erase_if(status.explanation.functions,
+                    [&](const auto &function) { return function.unit != tuning.source; });
+      status.mergedInto = image;
       how = "merged into " + image + ": ";
     } else if (tuning.offer.recipe.empty()) {
       status = {status.source, "stale",
@@ -110,6 +114,7 @@ UnitStatus statusOf(const Record &record, const CompilerCall &call, const Record
     status.applied = true;
   } else if (lookup.otherwise == Outcome::FlagsChanged) {
     status = {status.source, "stale", reasonFor(lookup.otherwise), record.output};
+    status.hasOtherFlags = true;
   } else if (current) {
     status.state = source.outcome == Outcome::RecipeFailed ? "plain" : "stale";
     status.reason = reasonFor(source.outcome);
@@ -148,6 +153,19 @@ void addUnbuilt(const Cache &cache, std::vector<UnitStatus> &units) {
       units.push_back(std::move(status));
     }
   }
+}
+
+/// Libtool compiles each source twice, and only the way that the workload ran is tuned.
+void excuseTwins(std::vector<UnitStatus> &units) {
+  std::set<Path> tuned;
+  for (const UnitStatus &unit : units)
+    if (unit.hasTuning && !unit.hasOtherFlags)
+      tuned.insert(unit.source);
+  for (UnitStatus &unit : units)
+    if (unit.hasOtherFlags && tuned.contains(unit.source))
+      unit = {unit.source, "plain",
+              "as " + unit.output.filename().string() + " it has other flags than its tuned build",
+              unit.output};
 }
 
 /// Build systems probe the compiler with sources that they delete or keep to themselves.
@@ -222,6 +240,7 @@ std::vector<UnitStatus> statusOfUnits(const Path &workingDirectory, const Record
   std::erase_if(units, [&](const UnitStatus &unit) {
     return !isFile(unit.output) && built.contains(unit.source);
   });
+  excuseTwins(units);
   if (const std::optional<Cache> cache = Cache::find(workingDirectory / ".", workingDirectory))
     addUnbuilt(*cache, units);
   std::ranges::stable_sort(units, {}, &UnitStatus::source);

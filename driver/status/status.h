@@ -11,8 +11,11 @@ struct UnitStatus {
   Path output; ///< Empty if no build of it is recorded.
   std::optional<Confirmed> confirmed;
   Recipe recipe;
-  bool hasTuning = false; ///< Even one that is stale or unreadable.
-  bool applied = false;   ///< The last build took it, and nothing has changed since.
+  bool hasTuning = false;     ///< Even one that is stale or unreadable.
+  bool applied = false;       ///< The last build took it, and nothing has changed since.
+  bool hasOtherFlags = false; ///< Than its source's tuning.
+  Explanation explanation;
+  std::string mergedInto; ///< The image, if `recipe` is that of its link.
 };
 
 /// The project that the user is in: the folder that holds the nearest cache or checkout.

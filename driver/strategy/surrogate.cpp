@@ -45,6 +45,16 @@ GaussianProcess::Prediction predictGains(const HotCode &code, const Sketched &ti
   return prediction;
 }
 
+GaussianProcess::Prediction predictGains(const Contest &contest, const HotCode &code,
+                                         const Sketched &timed, const Sketched &unseen) {
+  Eigen::VectorXd gains(std::ssize(timed.plans)), noise(gains.size());
+  for (const auto &[row, plan] : llvm::enumerate(timed.plans)) {
+    gains[row] = contest.race.gain(*contest.buildOf(plan));
+    noise[row] = std::pow(contest.race.error(*contest.buildOf(plan)), 2);
+  }
+  return predictGains(code, timed, gains, noise, unseen);
+}
+
 llvm::Expected<std::vector<Plan>> rankByPromise(Contest &contest, const HotCode &code,
                                                 const std::vector<Plan> &pool, double deadline) {
   const Race &race = contest.race;
@@ -62,12 +72,7 @@ llvm::Expected<std::vector<Plan>> rankByPromise(Contest &contest, const HotCode 
       side.plans.push_back(plan);
       side.code.push_back(*sketch);
     }
-  Eigen::VectorXd gains(std::ssize(timed.plans)), noise(gains.size());
-  for (const auto &[row, plan] : llvm::enumerate(timed.plans)) {
-    gains[row] = race.gain(*contest.buildOf(plan));
-    noise[row] = std::pow(race.error(*contest.buildOf(plan)), 2);
-  }
-  const auto [mean, deviation] = predictGains(code, timed, gains, noise, unseen);
+  const auto [mean, deviation] = predictGains(contest, code, timed, unseen);
   std::multimap<double, Plan, std::greater<>> ranked;
   for (const auto &[row, plan] : llvm::enumerate(unseen.plans))
     ranked.emplace(expectedImprovement(mean[row], deviation[row], race.gain(race.leader())), plan);

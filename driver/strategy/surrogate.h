@@ -18,6 +18,10 @@ GaussianProcess::Prediction predictGains(const HotCode &code, const Sketched &ti
                                          const Eigen::VectorXd &gains, const Eigen::VectorXd &noise,
                                          const Sketched &unseen);
 
+/// The same, with the gains that the race has measured.
+GaussianProcess::Prediction predictGains(const Contest &contest, const HotCode &code,
+                                         const Sketched &timed, const Sketched &unseen);
+
 /// Sketches the pool, and orders it by the improvement on the leader that is to be expected. Plans
 /// that could not be sketched by the deadline are left out.
 llvm::Expected<std::vector<Plan>> rankByPromise(Contest &contest, const HotCode &code,

@@ -112,6 +112,7 @@ llvm::Expected<Completion> runTool(Command command, const Limits &limits) {
   const double deadline = monotonicSeconds() + limits.seconds;
   CT_TRY(child, spawn(command, [&] {
            setpgid(0, 0);
+           prctl(PR_SET_PDEATHSIG, SIGTERM);
            const rlimit memory{limits.memoryBytes, limits.memoryBytes}, none{0, 0};
            setrlimit(RLIMIT_DATA, &memory);
            setrlimit(RLIMIT_CORE, &none);
@@ -127,6 +128,9 @@ llvm::Expected<Completion> runTool(Command command, const Limits &limits) {
     else if (monotonicSeconds() > deadline)
       completion.kind = Completion::TimedOut;
   }
+  // Given a moment, clang removes its unfinished output.
+  if (completion.kind == Completion::Interrupted && kill(-child, SIGTERM) == 0)
+    poll(&exit, 1, 500);
   kill(-child, SIGKILL);
   int status = 0;
   waitpid(child, &status, 0);

@@ -58,12 +58,17 @@ llvm::Expected<Project> findProject(const std::vector<LoadedFile> &loaded, const
                                     const RecordStore &records) {
   Project project;
   std::set<Path> seen;
+  // Libtool puts a script in the program's place.
+  const Path hidden = program.parent_path() / ".libs";
+  const std::set<Path> names = {program, hidden / program.filename(),
+                                hidden / ("lt-" + program.filename().string())};
   for (const LoadedFile &file : loaded)
-    if ((program.empty() || file.file == program || file.program == program) &&
+    if ((program.empty() || names.contains(file.file) || names.contains(file.program)) &&
         seen.insert(file.file).second)
       CT_CHECK(project.addImage(file.file, records).takeError());
   if (seen.empty() && !program.empty())
-    return fail("the workload never ran {0}; give --program a program or library that it runs",
+    return fail("the workload never ran {0} as machine code; give --program a program or library "
+                "that it runs",
                 program.string());
   if (project.images.empty())
     return fail("{0} built by clang-tune; clean, build again with CC=clang-tune and "

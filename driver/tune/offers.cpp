@@ -70,10 +70,14 @@ Offer offerFor(const MergeGroup &group, const HotCode &code, const Plan &plan) {
     const auto nameOf = [&](const std::string &function) {
       return renamed.contains(function) ? renamed.at(function) : function;
     };
+    const std::set<std::string> &unlike = group.code.unlike[member - group.members.begin()];
     for (const Choice &choice : plan.recipes[unit])
-      choose(offer.recipe, {choice.entry, choice.value, nameOf(choice.function), choice.loop});
+      if (!unlike.contains(nameOf(choice.function)))
+        choose(offer.recipe, {choice.entry, choice.value, nameOf(choice.function), choice.loop});
     // Each unit counted its own calls to an inline function.
     for (const auto &[function, counters] : code.units[unit].profile.counts) {
+      if (unlike.contains(nameOf(function)))
+        continue;
       std::vector<uint64_t> &sums = offer.counts[nameOf(function)];
       sums.resize(counters.size());
       std::ranges::transform(sums, counters, sums.begin(), std::plus());

@@ -1,8 +1,15 @@
 #include "driver/tune/progress.h"
 
+#include "driver/support/process.h"
+#include "driver/support/terminal.h"
+
 #include <llvm/Support/FormatVariadic.h>
 
 namespace ct {
+
+Progress::Progress(double budgetSeconds)
+    : Progress(notes(), showsProgress(), budgetSeconds,
+               [start = monotonicSeconds()] { return monotonicSeconds() - start; }) {}
 
 void Progress::stage(llvm::StringRef name) {
   stageName = name;
@@ -15,26 +22,26 @@ void Progress::best(size_t evaluations, double speedup) {
 }
 
 void Progress::tick() {
-  if (elapsed() - drawnAt >= (isTerminal ? 0.25 : std::max(budget / 10, 2.0)))
+  if (elapsed() - drawnAt >= 0.25)
     draw();
 }
 
 void Progress::note(const llvm::Twine &text) {
   erase();
-  out << "clang-tune: " << text << "\n";
-  if (isTerminal)
-    draw();
+  out << "clang-tune: " << printable(text.str()) << "\n";
+  draw();
 }
 
 void Progress::draw() {
+  if (!isTerminal)
+    return;
   constexpr size_t width = 20;
   drawnAt = elapsed();
   const size_t filled = std::min(width, static_cast<size_t>(width * drawnAt / budget));
   erase();
   out << llvm::formatv("[{0}{1}] {2}/{3} s {4}{5}", std::string(filled, '#'),
                        std::string(width - filled, '.'), static_cast<int>(drawnAt),
-                       static_cast<int>(budget), stageName, standing)
-      << (isTerminal ? "" : "\n");
+                       static_cast<int>(budget), stageName, standing);
 }
 
 void Progress::erase() {

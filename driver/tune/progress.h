@@ -7,12 +7,14 @@
 
 namespace ct {
 
-/// Tells the user how a tuning is going: a bar that is redrawn on a terminal, lines elsewhere.
+/// Tells the user how a tuning is going: notes, and on a terminal a bar that is redrawn.
 class Progress {
 public:
   Progress(llvm::raw_ostream &out, bool isTerminal, double budgetSeconds,
            std::function<double()> elapsed)
       : out(out), isTerminal(isTerminal), budget(budgetSeconds), elapsed(std::move(elapsed)) {}
+  /// On stderr, from now.
+  explicit Progress(double budgetSeconds);
   ~Progress() { erase(); }
 
   void stage(llvm::StringRef name);

@@ -1,6 +1,8 @@
 #include "driver/tune/session.h"
 
 #include "driver/measure/confirm.h"
+#include "driver/replay/compile.h"
+#include "driver/support/installation.h"
 #include "driver/tune/sampling.h"
 
 #include <llvm/TargetParser/Host.h>
@@ -23,33 +25,57 @@ llvm::Expected<Path> makeFolder(const Path &path) {
 
 } // namespace
 
-llvm::Expected<std::unique_ptr<Session>> Session::open(const TuneOptions &options,
-                                                       const RecordStore &records, double deadline,
-                                                       Progress &progress) {
+llvm::Expected<std::unique_ptr<Session>>
+Session::discover(const TuneOptions &options, const RecordStore &records, Progress &progress) {
   if (llvm::Error error = recoverAfterKill())
-    progress.note(llvm::toString(std::move(error)));
+    llvm::errs() << "clang-tune: warning: " << llvm::toString(std::move(error)) << "\n";
   CT_TRY(scratch, Scratch::create());
   auto session = std::make_unique<Session>(std::move(scratch));
   CT_TRY(runs, makeFolder(session->scratch.path() / "runs"));
-  CT_TRY(counting, makeFolder(runs / "profile"));
-  CT_TRY(builds, makeFolder(session->scratch.path() / "builds"));
-  Subject &subject = session->subject;
 
   progress.stage("running the workload");
   CT_CHECK(Runner::create(options.workloads, runs).moveInto(session->runner));
+  CT_TRY(discovery, session->runner->discover(options.budgetSeconds / 3));
+  session->workloadSeconds = discovery.wallSeconds;
+  CT_CHECK(
+      findProject(discovery.loaded, options.program, records).moveInto(session->subject.project));
+  return session;
+}
+
+llvm::Expected<std::unique_ptr<Session>> Session::openSource(const Path &source, const Path &folder,
+                                                             double budgetSeconds,
+                                                             Progress &progress) {
+  const Path program = folder / "program";
+  const double deadline = monotonicSeconds() + budgetSeconds;
+  CT_CHECK(runToSuccess(
+      {.arguments = {wrapperPath(source.extension() != ".c"), "-O3", source, "-lm", "-o", program},
+       .environment = {{"XDG_CACHE_HOME", folder},
+                       {"CLANG_TUNE_DIR", folder},
+                       {"CLANG_TUNE_RUN", ""}}},
+      {}));
+  return open(
+      {.workloads = {{.command = {program}, .directory = folder}}, .budgetSeconds = budgetSeconds},
+      RecordStore(folder / "clang-tune"), deadline, progress);
+}
+
+llvm::Expected<std::unique_ptr<Session>> Session::open(const TuneOptions &options,
+                                                       const RecordStore &records, double deadline,
+                                                       Progress &progress) {
+  CT_TRY(session, discover(options, records, progress));
+  CT_TRY(counting, makeFolder(session->scratch.path() / "runs/profile"));
+  CT_TRY(builds, makeFolder(session->scratch.path() / "builds"));
+  Subject &subject = session->subject;
   Runner &runner = *session->runner;
-  CT_TRY(discovery, runner.discover(options.budgetSeconds / 3));
-  CT_CHECK(findProject(discovery.loaded, options.program, records).moveInto(subject.project));
+  const double runSeconds = session->workloadSeconds;
   CT_TRY(tunable, tunableUnits(subject.project, options.filter));
-  if (leastRuns * discovery.wallSeconds > options.budgetSeconds)
+  if (leastRuns * runSeconds > options.budgetSeconds)
     return fail("the workload takes {0:f1} s, too long to confirm a gain within the budget; give "
                 "--budget {1}s or more, or a shorter input",
-                discovery.wallSeconds,
-                static_cast<int>(std::ceil(2 * leastRuns * discovery.wallSeconds)));
+                runSeconds, static_cast<int>(std::ceil(2 * leastRuns * runSeconds)));
 
   progress.stage("profiling at -O0");
   CT_TRY(profiled, unitsWorthProfiling(subject.project, runner, options.budgetSeconds));
-  CT_CHECK(profileAtO0(subject.project, profiled, runner, counting, discovery.wallSeconds,
+  CT_CHECK(profileAtO0(subject.project, profiled, runner, counting, runSeconds,
                        options.budgetSeconds / 5, deadline)
                .moveInto(subject.profile));
   if (!subject.profile.complete)
@@ -65,7 +91,7 @@ llvm::Expected<std::unique_ptr<Session>> Session::open(const TuneOptions &option
       findMergeGroups(subject.project, subject.profile, subject.code, subject.baseline, builds);
   subject.code.canMerge = !subject.groups.empty();
   CT_CHECK(Machine::create(subject, runner, builds, progress).moveInto(session->machine));
-  return session;
+  return std::move(session);
 }
 
 std::string cpuName() {

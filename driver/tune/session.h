@@ -24,12 +24,19 @@ struct TuneOptions {
 struct Session {
   static llvm::Expected<std::unique_ptr<Session>>
   open(const TuneOptions &options, const RecordStore &records, double deadline, Progress &progress);
+  /// Only the first stage: the runner and the project.
+  static llvm::Expected<std::unique_ptr<Session>>
+  discover(const TuneOptions &options, const RecordStore &records, Progress &progress);
+  /// Builds a program of one source at -O3, with records of its own and no cache, and opens it.
+  static llvm::Expected<std::unique_ptr<Session>>
+  openSource(const Path &source, const Path &folder, double budgetSeconds, Progress &progress);
 
   Scratch scratch;
   std::unique_ptr<Runner> runner;
   Subject subject;
   std::unique_ptr<Machine> machine;
   std::vector<Measurement> calibration;
+  double workloadSeconds = 0; ///< Of the user's own build.
 };
 
 /// The model of this machine's CPU.

@@ -2,6 +2,7 @@
 
 #include "driver/replay/rebuild.h"
 #include "driver/support/installation.h"
+#include "driver/tune/hot_sites.h"
 #include "driver/tune/session.h"
 
 #include <llvm/ADT/Sequence.h>
@@ -10,8 +11,17 @@ namespace ct {
 namespace {
 
 Confirmed confirmedBy(const Estimate &estimate) {
-  const auto rounded = [](double value) { return std::round(value * 1024) / 1024; };
-  return {rounded(estimate.speedup), rounded(estimate.low), rounded(estimate.high), cpuName()};
+  const auto [label, speedup, low, high] = figureOf("", estimate);
+  return {speedup, low, high, cpuName()};
+}
+
+/// Of the parts that the recipe has.
+std::vector<Figure> worthOf(const Recipe &recipe, const Verdict &verdict) {
+  std::vector<Figure> figures;
+  for (const auto &[part, estimate] : verdict.worth)
+    if (part == "merge" || uses(recipe, llvm::StringRef(part).split('=').first))
+      figures.push_back(figureOf(part, estimate));
+  return figures;
 }
 
 llvm::Error brokenCache(const std::string &problem) {
@@ -23,6 +33,11 @@ CacheEdit &editOf(const Cache &cache, std::map<Path, CacheEdit> &edits) {
 }
 
 } // namespace
+
+Figure figureOf(const std::string &label, const Estimate &estimate) {
+  const auto rounded = [](double value) { return std::round(value * 1024) / 1024; };
+  return {label, rounded(estimate.speedup), rounded(estimate.low), rounded(estimate.high)};
+}
 
 const Unit &Store::unitOf(size_t hot) const {
   return subject.project.units[subject.code.units[hot].unit];
@@ -98,7 +113,8 @@ double Store::knownShare() const {
   return cost / subject.code.totalCost;
 }
 
-std::optional<Tuning> Store::tuningFor(size_t hot, const Verdict &verdict) const {
+std::optional<Tuning> Store::tuningFor(size_t hot, const Verdict &verdict,
+                                       const Sites &sites) const {
   const Unit &unit = unitOf(hot);
   const ConfirmedPlan *origin = &*verdict.finalist;
   Tuning tuning{.source = cacheOf(hot).nameOf(unit.source),
@@ -117,6 +133,9 @@ std::optional<Tuning> Store::tuningFor(size_t hot, const Verdict &verdict) const
     return std::nullopt;
   }
   tuning.offer = offerFor(subject.code.units[hot], recipe);
+  if (!recipe.empty())
+    tuning.explanation = {sites[hot], tuning.mergedInto.empty() ? worthOf(recipe, verdict)
+                                                                : std::vector<Figure>()};
   tuning.confirmed = confirmedBy(origin ? origin->estimate : Estimate{1, 1, 1});
   for (const Path &file : subject.profile.parsed[subject.code.units[hot].unit].dependencies)
     if (file == unit.source || isWithin(file, cacheOf(hot).directory().parent_path()))
@@ -125,15 +144,25 @@ std::optional<Tuning> Store::tuningFor(size_t hot, const Verdict &verdict) const
   return tuning;
 }
 
-LinkTuning Store::linkTuningFor(const MergeGroup &group, const ConfirmedPlan &winner) const {
+LinkTuning Store::linkTuningFor(const MergeGroup &group, const Verdict &verdict,
+                                const Sites &sites) const {
+  const ConfirmedPlan &winner = *verdict.finalist;
   LinkTuning tuning{.image = subject.project.images[group.image].record.output.filename(),
                     .flags = unitOf(group.members.front()).call.flagsDigest(),
                     .compiler = compilerIdentity(),
                     .offer = offerFor(group, subject.code, winner.plan),
                     .confirmed = confirmedBy(winner.estimate)};
-  for (const size_t hot : group.members)
+  tuning.explanation.worth = worthOf(tuning.offer.recipe, verdict);
+  for (const auto &[hot, renamed] : llvm::zip(group.members, group.code.renamed)) {
     tuning.members.push_back(
         {unitOf(hot).source.filename(), subject.code.units[hot].profile.digest});
+    for (Explanation::Function site : sites[hot]) {
+      site.unit = cacheOf(hot).nameOf(unitOf(hot).source);
+      if (renamed.contains(site.name))
+        site.name = renamed.at(site.name);
+      tuning.explanation.functions.push_back(std::move(site));
+    }
+  }
   return tuning;
 }
 
@@ -165,20 +194,24 @@ llvm::Error Store::dropLinkTunings(bool ofAllImages, Edits &edits,
     if (!tuning || kept == std::exchange(tuning->mergedInto, kept))
       continue;
     const bool isIdle = kept.empty() && tuning->offer.recipe.empty();
-    CT_CHECK(editOf(*cache, edits).put(unit.source, tuning->variant, isIdle ? std::nullopt : tuning));
+    CT_CHECK(
+        editOf(*cache, edits).put(unit.source, tuning->variant, isIdle ? std::nullopt : tuning));
     changed.insert(index);
   }
   return llvm::Error::success();
 }
 
-llvm::Expected<std::set<size_t>> Store::write(const Verdict &verdict, bool oldWinnerHarms) const {
+llvm::Expected<std::set<size_t>> Store::write(const Verdict &verdict, bool oldWinnerHarms,
+                                              double deadline) const {
+  const Sites sites =
+      verdict.accepted ? hotSitesOf(subject, verdict.finalist->plan, deadline) : Sites();
   std::map<size_t, std::optional<Tuning>> changes;
   std::set<size_t> units;
   for (const auto &[hot, lookup] : llvm::enumerate(lookups)) {
     const bool wasTuned = unitOf(hot).outcome == Outcome::Tuned;
     const bool stays = !verdict.accepted && !oldWinnerHarms && isInForce(hot);
     if (!stays)
-      changes[hot] = verdict.accepted ? tuningFor(hot, verdict) : std::nullopt;
+      changes[hot] = verdict.accepted ? tuningFor(hot, verdict, sites) : std::nullopt;
     if (stays ? !wasTuned : wasTuned || changes[hot])
       units.insert(subject.code.units[hot].unit);
   }
@@ -192,7 +225,7 @@ llvm::Expected<std::set<size_t>> Store::write(const Verdict &verdict, bool oldWi
         editOf(cacheOf(hot), edits).put(unitOf(hot).source, unitOf(hot).call.variant(), tuning));
   if (verdict.accepted && verdict.finalist->plan.merged)
     for (const MergeGroup &group : subject.groups) {
-      const LinkTuning tuning = linkTuningFor(group, *verdict.finalist);
+      const LinkTuning tuning = linkTuningFor(group, verdict, sites);
       editOf(cacheOf(group.members.front()), edits).putLink(tuning.image, tuning);
     }
   for (const auto &[folder, edit] : edits)

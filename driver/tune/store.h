@@ -26,15 +26,18 @@ public:
 
   /// Caches an accepted winner in place of the old one. Otherwise stale tunings go, and those in
   /// force stay unless `oldWinnerHarms`. Returns the units that the next build must compile.
-  llvm::Expected<std::set<size_t>> write(const Verdict &verdict, bool oldWinnerHarms) const;
+  llvm::Expected<std::set<size_t>> write(const Verdict &verdict, bool oldWinnerHarms,
+                                         double deadline) const;
 
   const Cache &cacheOf(size_t hot) const { return *lookups[hot].cache; }
 
 private:
   explicit Store(const Subject &subject) : subject(subject), old(subject.code.units.size()) {}
   const Unit &unitOf(size_t hot) const;
-  std::optional<Tuning> tuningFor(size_t hot, const Verdict &verdict) const;
-  LinkTuning linkTuningFor(const MergeGroup &group, const ConfirmedPlan &winner) const;
+  using Sites = std::vector<std::vector<Explanation::Function>>;
+  std::optional<Tuning> tuningFor(size_t hot, const Verdict &verdict, const Sites &sites) const;
+  LinkTuning linkTuningFor(const MergeGroup &group, const Verdict &verdict,
+                           const Sites &sites) const;
   using Edits = std::map<Path, CacheEdit>;
   llvm::Error dropLinkTunings(bool ofAllImages, Edits &edits, std::set<size_t> &changed) const;
   llvm::Error readOldLink(const MergeGroup &group);
@@ -44,5 +47,8 @@ private:
   Plan old;
   double speedup = 1;
 };
+
+/// Rounded, so that it prints short.
+Figure figureOf(const std::string &label, const Estimate &estimate);
 
 } // namespace ct

@@ -5,12 +5,12 @@
 #include "driver/search/search.h"
 #include "driver/support/installation.h"
 #include "driver/support/interrupt.h"
+#include "driver/tune/account.h"
 #include "driver/tune/memory.h"
 #include "driver/tune/retune.h"
 #include "kb/local.h"
 
 #include <llvm/Config/llvm-config.h>
-#include <llvm/Support/Process.h>
 
 #include <cmath>
 
@@ -46,7 +46,7 @@ llvm::Expected<bool> slowsThisWorkload(Contest &contest, const Plan &plan,
 void countRefusals(const Contest &contest, TuneResult &result, Progress &progress) {
   for (const auto &[plan, built] : contest.results())
     if (const std::optional<Refusal> refusal = contest.refusalOf(plan))
-      if (result.refusals[nameOf(refusal->kind).str()]++ == 0 && givesWrongResults(contest, plan))
+      if (result.refusals[nameOf(refusal->kind).str()]++ == 0 && refusal->kind != Refusal::TooSlow)
         progress.note("a candidate was refused as " + nameOf(refusal->kind) + ": " +
                       refusal->detail);
 }
@@ -110,6 +110,14 @@ llvm::Expected<Verdict> findWinner(const TuneOptions &options, const Briefing &b
   return judge(contest, schedule, options.seed);
 }
 
+/// The lines that `explain` gives take the front end once more.
+double secondsToParse(const Session &session) {
+  double seconds = 0;
+  for (const HotUnit &hot : session.subject.code.units)
+    seconds += session.subject.profile.parsed[hot.unit].seconds;
+  return seconds / std::min(session.subject.code.units.size(), session.machine->width());
+}
+
 /// `--apply` compiles the hot units once more, and merges them.
 double secondsToApply(const Session &session) {
   Plan everything(session.subject.code.units.size());
@@ -122,8 +130,7 @@ double secondsToApply(const Session &session) {
 
 llvm::Expected<TuneResult> tune(const TuneOptions &options) {
   const double start = monotonicSeconds(), deadline = start + options.budgetSeconds;
-  Progress progress(llvm::errs(), llvm::sys::Process::StandardErrIsDisplayed(),
-                    options.budgetSeconds, [&] { return monotonicSeconds() - start; });
+  Progress progress(options.budgetSeconds);
   CT_TRY(state, stateDirectory());
   CT_TRY(base, readAllBases());
   CT_TRY(history, History::open(state));
@@ -149,12 +156,15 @@ llvm::Expected<TuneResult> tune(const TuneOptions &options) {
                     .cache = store.cacheOf(0).directory()};
 
   // Measure and refine -> reduce -> confirm.
-  const double reserved = options.apply ? secondsToApply(*session) : 0;
+  const double reserved = secondsToParse(*session) + (options.apply ? secondsToApply(*session) : 0);
   const Schedule schedule(contest, options.budgetSeconds,
                           deadline - std::min(reserved, 0.2 * options.budgetSeconds));
   Checkpoint checkpoint(contest, schedule);
+  Account account{.steps = {{"", 0, 1}}};
   const auto afterRound = [&]() -> llvm::Error {
-    progress.best(contest.race.size(), std::exp(contest.race.gain(contest.race.leader())));
+    const double best = std::exp(contest.race.gain(contest.race.leader()));
+    progress.best(contest.race.size(), best);
+    account.steps.push_back({"", monotonicSeconds() - start, best});
     CT_CHECK(memory.remember(contest));
     CT_TRY(isNew, checkpoint.takeIfDue());
     if (isNew)
@@ -181,7 +191,7 @@ llvm::Expected<TuneResult> tune(const TuneOptions &options) {
   if (!verdict.accepted && oldWinnerHarms)
     progress.note("the earlier tuning is dropped, since it is wrong or slower on this workload");
   const bool apply = options.apply && !result.interrupted;
-  CT_TRY(changed, store.write(verdict, oldWinnerHarms));
+  CT_TRY(changed, store.write(verdict, oldWinnerHarms, deadline));
   if (apply && !changed.empty()) {
     progress.stage("rebuilding");
     CT_CHECK(rebuildInPlace(subject.project, changed, times));
@@ -203,6 +213,11 @@ llvm::Expected<TuneResult> tune(const TuneOptions &options) {
          llvm::zip(options.workloads, verdict.finalist->byWorkload))
       result.byWorkload.emplace_back(workload.name, estimate);
   }
+  account.describe(subject, store.cacheOf(0), contest, verdict, briefing.advice);
+  for (const auto &[name, estimate] : result.byWorkload)
+    account.figures.push_back(figureOf("Workload " + name, estimate));
+  if (llvm::Error failure = writeAccount(store.cacheOf(0), account))
+    progress.note("`report` will lack this tuning: " + llvm::toString(std::move(failure)));
   result.runs = session->machine->timedRuns();
   result.evaluations = contest.race.size();
   result.units = unitResults(subject, store, verdict, !verdict.accepted && !oldWinnerHarms);

@@ -40,8 +40,14 @@ int afterLink(const CompilerCall &call) {
   const Path directory = std::filesystem::current_path(ignored);
   const Path image = resolve(directory, call.outputFor({}));
   int status = 0;
-  if (!cachesWithLinkTuning(image).empty())
+  if (!cachesWithLinkTuning(image).empty()) {
+    // If we are stopped, the next build must link again.
+    const int64_t linkedAt = modificationTime(image);
+    llvm::consumeError(setModificationTime(image, 0));
     status = runDriver({"merge", image}, directory);
+    if (!askedToStop() && modificationTime(image) == 0)
+      llvm::consumeError(setModificationTime(image, linkedAt));
+  }
 
   const std::string workload = environmentValue("CLANG_TUNE_RUN");
   if (!workload.empty() && !askedToStop())

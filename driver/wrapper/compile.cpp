@@ -4,10 +4,9 @@
 #include "driver/cache/lookup.h"
 #include "driver/cache/plugin_call.h"
 #include "driver/support/installation.h"
+#include "driver/support/terminal.h"
 #include "driver/wrapper/depfile.h"
 #include "driver/wrapper/foreground.h"
-
-#include <llvm/Support/Process.h>
 
 namespace ct {
 namespace {
@@ -20,7 +19,7 @@ llvm::Expected<int> runTuned(const Command &plain, Request request,
   CT_TRY(messages, MemoryFile::create());
   Command command = plugin.extend(plain);
   command.errors = messages.path();
-  if (llvm::sys::Process::StandardErrHasColors() && environmentValue("NO_COLOR").empty())
+  if (wantsColour(llvm::errs()))
     command.arguments.insert(command.arguments.begin() + 1, "-fcolor-diagnostics");
   const int status = runInForeground(command);
   if (status != 0)

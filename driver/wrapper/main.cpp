@@ -4,6 +4,7 @@
 #include "driver/wrapper/ccache.h"
 #include "driver/wrapper/compile.h"
 #include "driver/wrapper/foreground.h"
+#include "driver/wrapper/typo.h"
 
 #include <csignal>
 
@@ -14,6 +15,15 @@ int main(int argc, char **argv) {
     // A script's background job starts with SIGINT ignored, but `kill -INT` should stop a tuning.
     std::signal(SIGINT, SIG_DFL);
     endLike(runDriver(words));
+  }
+
+  if (const std::string meant = mistypedCommand(words); !meant.empty()) {
+    Command plain{.arguments = {clangPath(false)}};
+    llvm::append_range(plain.arguments, words);
+    const int status = runInForeground(plain);
+    if (status != 0)
+      llvm::errs() << "clang-tune: did you mean `clang-tune " << meant << "`?\n";
+    endLike(status);
   }
 
   const CompilerCall call = CompilerCall::parse(words, llvm::StringRef(argv[0]).ends_with("++"));

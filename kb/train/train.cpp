@@ -1,11 +1,8 @@
 #include "kb/train/train.h"
 
-#include "driver/replay/compile.h"
-#include "driver/support/installation.h"
 #include "kb/train/lesson.h"
 
 #include <llvm/Config/llvm-config.h>
-#include <llvm/Support/Process.h>
 
 namespace ct {
 namespace {
@@ -14,31 +11,15 @@ bool isProgram(const Path &file) {
   return !CompilerCall::parse({file}, false).valuesOf(Role::Source).empty();
 }
 
-/// Through the wrapper, with records of its own and no cache.
-llvm::Expected<Path> buildProgram(const Path &source, const Path &folder) {
-  const Path program = folder / "program";
-  const Command command{
-      .arguments = {wrapperPath(source.extension() != ".c"), "-O3", source, "-lm", "-o", program},
-      .environment = {
-          {"XDG_CACHE_HOME", folder}, {"CLANG_TUNE_DIR", folder}, {"CLANG_TUNE_RUN", ""}}};
-  CT_CHECK(runToSuccess(command, {}));
-  return program;
-}
-
 /// Builds and profiles a program, and hands it to `work` with the end of its budget.
 llvm::Error withProgram(const Path &source, const TrainOptions &options, const llvm::Twine &purpose,
                         llvm::function_ref<llvm::Error(Session &, double, Progress &)> work) {
   const double start = monotonicSeconds(), budget = options.budgetSeconds;
-  Progress progress(llvm::errs(), llvm::sys::Process::StandardErrIsDisplayed(), budget,
-                    [&] { return monotonicSeconds() - start; });
+  Progress progress(budget);
   progress.note(purpose + " " + source.filename().string());
   const auto attempt = [&]() -> llvm::Error {
     CT_TRY(folder, TemporaryDirectory::create());
-    CT_TRY(program, buildProgram(source, folder.path()));
-    const TuneOptions tuning{.workloads = {{.command = {program}, .directory = folder.path()}},
-                             .budgetSeconds = budget};
-    CT_TRY(session, Session::open(tuning, RecordStore(folder.path() / "clang-tune"), start + budget,
-                                  progress));
+    CT_TRY(session, Session::openSource(source, folder.path(), budget, progress));
     return work(*session, start + budget, progress);
   };
   if (llvm::Error error = attempt())

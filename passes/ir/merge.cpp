@@ -2,6 +2,7 @@
 
 #include "passes/ir/digest.h"
 #include "passes/ir/frontend.h"
+#include "passes/ir/layout.h"
 
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
@@ -31,6 +32,20 @@ std::vector<std::map<std::string, std::string>> renameClashes(const Modules &mod
   return renamed;
 }
 
+using Shapes = std::map<std::string, std::vector<size_t>>;
+
+Shapes shapesOf(llvm::Module &module) {
+  Shapes shapes;
+  for (llvm::Function &function : module)
+    if (!function.isDeclaration()) {
+      const CounterLayout layout(function);
+      std::vector<size_t> &shape = shapes[function.getName().str()] = {layout.size()};
+      for (const llvm::BasicBlock *block : layout.blocks)
+        shape.push_back(block->getTerminator()->getNumSuccessors());
+    }
+  return shapes;
+}
+
 /// Without a handler, an error would end the process.
 void collectErrors(const llvm::DiagnosticInfo *diagnostic, void *text) {
   llvm::raw_string_ostream stream(*static_cast<std::string *>(text));
@@ -52,12 +67,22 @@ llvm::Expected<MergedCode> mergeBitcode(const std::vector<std::string> &members,
     if (llvm::Error error = readBitcode(path, context).moveInto(module))
       return error;
   MergedCode code{.renamed = renameClashes(modules)};
+  std::vector<Shapes> shapes;
+  for (const auto &module : modules)
+    shapes.push_back(shapesOf(*module));
 
   llvm::Module &merged = *modules.front();
   merged.setSourceFileName("merged-units");
   for (auto &module : llvm::drop_begin(modules))
     if (llvm::Linker::linkModules(merged, std::move(module)))
       return llvm::createStringError("cannot merge the units: " + errors);
+  Shapes kept = shapesOf(merged);
+  for (const Shapes &own : shapes) {
+    code.unlike.emplace_back();
+    for (const auto &[name, shape] : own)
+      if (kept[name] != shape)
+        code.unlike.back().insert(name);
+  }
   // Top-level assembly can name any symbol.
   if (usedOutside && merged.getModuleInlineAsm().empty())
     llvm::internalizeModule(merged, [&](const llvm::GlobalValue &value) {

@@ -14,6 +14,9 @@ struct MergedCode {
   std::string digest;
   /// For each member, the new names of its static functions that another member's name hid.
   std::vector<std::map<std::string, std::string>> renamed;
+  /// For each member, the inline functions whose kept copy has other blocks than its own, as when
+  /// only one unit knew that a callee cannot throw. Its counts and loop numbers do not fit those.
+  std::vector<std::set<std::string>> unlike;
 };
 
 /// Joins the front end's bitcode of several units into one module, so that they can be optimised

@@ -23,20 +23,6 @@ unsigned numberOf(const Recipe &choices, StringRef entry) {
   return to_integer(valueOf(choices, entry), number) ? number : 0;
 }
 
-Settings settingsOf(const Choice &choice) {
-  StringRef chosen = choice.value;
-  if (chosen == "on" || chosen == "off")
-    chosen = chosen == "on" ? "true" : "false";
-
-  Settings settings;
-  for (StringRef word : split(entryOf(choice).effect.settings, ' ')) {
-    auto [name, value] = word.split('=');
-    if (!name.empty())
-      settings[name.str()] = value == "{}" ? chosen : value;
-  }
-  return settings;
-}
-
 Settings settingsOf(const Recipe &choices, Effect::Means means) {
   Settings settings;
   for (bool dependent : {true, false})

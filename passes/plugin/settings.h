@@ -11,9 +11,6 @@ class Option;
 
 namespace ct {
 
-/// Names of options, attributes or loop hints, with their values.
-using Settings = std::map<std::string, std::string>;
-
 /// The choice must have been read by `fromJSON`, which vouches for its entry.
 const Entry &entryOf(const Choice &choice);
 
@@ -23,10 +20,8 @@ llvm::StringRef valueOf(const Recipe &choices, llvm::StringRef entry);
 /// Likewise for a number; 0 if there is none.
 unsigned numberOf(const Recipe &choices, llvm::StringRef entry);
 
-/// The settings of the choice's effect, with its value filled in.
-Settings settingsOf(const Choice &choice);
-
-/// Those of all the choices that work by this means. An entry overrides the one that it needs.
+/// The settings of all the choices that work by this means. An entry overrides the one that it
+/// needs.
 Settings settingsOf(const Recipe &choices, Effect::Means means);
 
 /// Sets LLVM options for its own lifetime. Those that the user gave with -mllvm are left alone.

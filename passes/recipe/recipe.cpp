@@ -3,6 +3,7 @@
 #include "passes/recipe/catalogue.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include <climits>
 #include <set>
@@ -57,6 +58,20 @@ Recipe normalised(Recipe recipe) {
   });
   llvm::copy_if(recipe, std::back_inserter(sorted), isPass);
   return sorted;
+}
+
+Settings settingsOf(const Choice &choice) {
+  llvm::StringRef chosen = choice.value;
+  if (chosen == "on" || chosen == "off")
+    chosen = chosen == "on" ? "true" : "false";
+
+  Settings settings;
+  for (llvm::StringRef word : llvm::split(findEntry(choice.entry)->effect.settings, ' ')) {
+    auto [name, value] = word.split('=');
+    if (!name.empty())
+      settings[name.str()] = value == "{}" ? chosen : value;
+  }
+  return settings;
 }
 
 std::string describe(const Recipe &recipe) {

@@ -41,6 +41,12 @@ bool uses(const Recipe &recipe, llvm::StringRef entry);
 /// that recipes with the same meaning compare equal.
 Recipe normalised(Recipe recipe);
 
+/// Names of options, attributes or loop hints, with their values.
+using Settings = std::map<std::string, std::string>;
+
+/// The settings of the choice's effect, with its value filled in.
+Settings settingsOf(const Choice &choice);
+
 /// One line for people: `blur: polly=on, loop 2 unroll=4`.
 std::string describe(const Recipe &recipe);
 

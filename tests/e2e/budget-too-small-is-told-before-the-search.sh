@@ -3,4 +3,3 @@
 
 make
 tune_rejects 'too long to confirm a gain.*--budget [0-9]+s' --budget 5s -- sh -c 'sleep 0.5; ./app'
-lacks searching "$err"

@@ -2,7 +2,7 @@
 . "$(dirname "$0")/support/common.sh"
 
 clang-tune help >overview
-for command in tune status clean train kb; do
+for command in tune status explain report refresh clean doctor train kb; do
   has "^  $command " overview
   exits 0 clang-tune help "$command"
   has "^Usage: clang-tune $command" "$out"

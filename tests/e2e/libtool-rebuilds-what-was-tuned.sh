@@ -12,7 +12,9 @@ MAKE
 for KIND in -static -shared; do
   export KIND
   rm -rf .libs .clang-tune ./*.lo ./*.o
-  build_tuned
+  make
+  tune_wins --program app -- ./app
+  make
   takes "$TUNED" ./app
   make_is_idle
 done

@@ -10,6 +10,8 @@ tune_wins -- ./app
 build
 takes "$TUNED" ./app
 takes "$PLAIN" ./pic
+exits 0 clang-tune status --check
+lacks stale "$out"
 tune_wins -- ./pic
 build
 takes "$TUNED" ./app

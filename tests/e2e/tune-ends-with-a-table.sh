@@ -5,4 +5,4 @@ make
 exits 0 clang-tune tune -- ./app
 has '^hot.c +100% +2.00x \[[0-9.]+, [0-9.]+\]' "$out"
 has 'Build again' "$out"
-has 'best so far' "$err"
+equal "$(cat "$err")" ''

@@ -41,7 +41,7 @@ TEST_CASE("a damaged history names the way out") {
   CHECK(messageOf(History::open(folder / "")).find("clean --history") != std::string::npos);
 }
 
-TEST_CASE("progress is a bar on a terminal and plain lines elsewhere") {
+TEST_CASE("progress is a bar on a terminal and nothing elsewhere") {
   for (const bool isTerminal : {false, true}) {
     std::string text;
     llvm::raw_string_ostream out(text);
@@ -50,9 +50,9 @@ TEST_CASE("progress is a bar on a terminal and plain lines elsewhere") {
     progress.stage("searching");
     now = 30;
     progress.best(12, 1.5);
-    CHECK(text.find("[##########..........] 30/60 s searching, 12 tried, best so far 1.50x") !=
-          std::string::npos);
-    CHECK((text.find('\r') != std::string::npos) == isTerminal);
+    CHECK(text.ends_with("[##########..........] 30/60 s searching, 12 tried, best so far 1.50x") ==
+          isTerminal);
+    CHECK(text.empty() != isTerminal);
   }
 }
 

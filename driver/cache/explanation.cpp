@@ -1,0 +1,51 @@
+#include "driver/cache/explanation.h"
+
+#include <llvm/Support/FormatVariadic.h>
+
+namespace ct {
+namespace json = llvm::json;
+
+std::string Figure::text() const {
+  return llvm::formatv("{0:f2}x [{1:f2}, {2:f2}]", speedup, low, high);
+}
+
+json::Value toJSON(const Figure &figure) {
+  return json::Object{{"label", json::fixUTF8(figure.label)},
+                      {"speedup", figure.speedup},
+                      {"low", figure.low},
+                      {"high", figure.high}};
+}
+
+bool fromJSON(const json::Value &value, Figure &figure, json::Path path) {
+  json::ObjectMapper fields(value, path);
+  return fields && fields.map("label", figure.label) && fields.map("speedup", figure.speedup) &&
+         fields.map("low", figure.low) && fields.map("high", figure.high);
+}
+
+json::Value toJSON(const Explanation::Loop &loop) {
+  return json::Object{{"index", loop.index}, {"line", loop.line}, {"height", loop.height}};
+}
+
+bool fromJSON(const json::Value &value, Explanation::Loop &loop, json::Path path) {
+  json::ObjectMapper fields(value, path);
+  return fields && fields.map("index", loop.index) && fields.map("line", loop.line) &&
+         fields.map("height", loop.height);
+}
+
+json::Value toJSON(const Explanation::Function &function) {
+  return json::Object{{"name", json::fixUTF8(function.name)},
+                      {"unit", json::fixUTF8(function.unit)},
+                      {"file", json::fixUTF8(function.file)},
+                      {"line", function.line},
+                      {"share", function.share},
+                      {"loops", function.loops}};
+}
+
+bool fromJSON(const json::Value &value, Explanation::Function &function, json::Path path) {
+  json::ObjectMapper fields(value, path);
+  return fields && fields.map("name", function.name) && fields.map("unit", function.unit) &&
+         fields.map("file", function.file) && fields.map("line", function.line) &&
+         fields.map("share", function.share) && fields.map("loops", function.loops);
+}
+
+} // namespace ct
