@@ -13,7 +13,8 @@ endif()
 include(CMakePackageConfigHelpers)
 include(CTest)
 
-find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+set(CLANG_TUNE_LLVM 22 CACHE STRING "The release of LLVM to build for: 19 or 22")
+find_package(LLVM ${CLANG_TUNE_LLVM}.1 REQUIRED CONFIG HINTS /usr/lib/llvm-${CLANG_TUNE_LLVM})
 find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS program_options regex)
 find_package(Eigen3 3.4 REQUIRED CONFIG)
 find_package(SQLite3 REQUIRED)
@@ -46,7 +47,8 @@ folder_library(passes/recipe)
 folder_library(passes/ir ct-passes-recipe)
 folder_library(passes/sketch ct-passes-ir)
 folder_library(driver/support Threads::Threads)
-folder_library(driver/project ct-driver-support)
+folder_library(versions)
+folder_library(driver/project ct-driver-support ct-versions)
 folder_library(driver/cache ct-driver-project ct-passes-recipe)
 folder_library(driver/wrapper ct-driver-cache)
 folder_library(driver/replay ct-driver-cache ct-passes-ir)
@@ -67,14 +69,14 @@ target_compile_definitions(ct-driver-cli PRIVATE CLANG_TUNE_VERSION="${PROJECT_V
 # loads only libc, and has a fixed address so that clang's option table needs no relocating.
 add_executable(clang-tune driver/wrapper/main.cpp)
 target_link_libraries(clang-tune PRIVATE ct-driver-wrapper ct-driver-cache ct-driver-project
-                      ct-driver-support ct-passes-recipe LLVMOption LLVMSupport)
+                      ct-driver-support ct-passes-recipe ct-versions LLVMOption LLVMSupport)
 target_link_options(clang-tune PRIVATE -no-pie -static-libstdc++ -static-libgcc)
 
 add_executable(clang-tune-driver driver/cli/main.cpp)
 target_link_libraries(clang-tune-driver PRIVATE ct-driver-cli LLVM)
 
 file(GLOB_RECURSE plugin_sources CONFIGURE_DEPENDS passes/plugin/*.cpp)
-add_library(passes MODULE ${plugin_sources})
+add_library(passes MODULE ${plugin_sources} versions/polly/llvm${CLANG_TUNE_LLVM}.cpp)
 target_link_libraries(passes PRIVATE ct-passes-ir LLVM)
 target_include_directories(passes SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS}/polly) # for isl
 

@@ -78,10 +78,10 @@ llvm::Expected<Answer> runKb(Invocation &invocation) {
   const po::variables_map &values = invocation.values;
   const Arguments words = values.contains("file") ? values["file"].as<Arguments>() : Arguments();
   llvm::ArrayRef<std::string> files = words;
-  const std::string action =
-      !words.empty() && llvm::is_contained({"list", "merge", "export"}, words.front())
-          ? files.consume_front()
-          : "list";
+  const bool hasAction =
+      !words.empty() && llvm::is_contained({"list", "merge", "export"}, words.front());
+  const std::string action = hasAction ? words.front() : "list";
+  files = files.drop_front(hasAction);
   if (action != "merge" && values.contains("output"))
     throw po::error("--output goes with `kb merge`");
   if (action == "list" ? files.size() > 1 : action == "merge" ? files.empty() : files.size() != 1)

@@ -1,6 +1,6 @@
 #include "driver/project/call.h"
 
-#include "driver/project/option_table.h"
+#include "versions/options.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Option/ArgList.h>
@@ -8,7 +8,7 @@
 
 namespace ct {
 namespace {
-using namespace clang::options;
+using namespace driverOptions;
 using llvm::StringRef;
 using llvm::opt::Arg;
 using llvm::opt::InputArgList;

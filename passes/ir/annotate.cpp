@@ -95,14 +95,12 @@ void setEntryCounts(llvm::Module &module, const Flows &flows, double magnificati
 
 void setSummary(llvm::Module &module, const Flows &flows, double magnification) {
   llvm::InstrProfSummaryBuilder builder(llvm::ProfileSummaryBuilder::DefaultCutoffs.vec());
-  for (const auto &[function, flow] : flows)
-    for (const llvm::BasicBlock &block : *function) {
-      const auto count = static_cast<uint64_t>(flow.runs(&block) * magnification);
-      if (block.isEntryBlock())
-        builder.addEntryCount(count);
-      else
-        builder.addInternalCount(count);
-    }
+  for (const auto &[function, flow] : flows) {
+    llvm::InstrProfRecord record;
+    for (const llvm::BasicBlock &block : *function)
+      record.Counts.push_back(static_cast<uint64_t>(flow.runs(&block) * magnification));
+    builder.addRecord(record);
+  }
   const std::unique_ptr<llvm::ProfileSummary> measured = builder.getSummary();
 
   llvm::SummaryEntryVector entries;

@@ -1,5 +1,7 @@
 #include "passes/ir/positions.h"
 
+#include "versions/ir.h"
+
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/InstIterator.h>
@@ -103,13 +105,13 @@ void forgetLineArguments(llvm::CallBase &call) {
 /// Literals that become equal are merged, as the front end would have merged them.
 void shortenPaths(llvm::Module &module) {
   llvm::DenseMap<llvm::Constant *, llvm::GlobalVariable *> firstWithText;
-  for (llvm::GlobalVariable &global : llvm::make_early_inc_range(module.globals())) {
-    const auto text = literalText(&global);
+  for (llvm::GlobalVariable &literal : llvm::make_early_inc_range(module.globals())) {
+    const auto text = literalText(&literal);
     if (!text)
       continue;
     llvm::Constant *shortened =
         llvm::ConstantDataArray::getString(module.getContext(), withBaseNames(*text));
-    global.replaceInitializer(shortened);
+    llvm::GlobalVariable &global = withInitializer(literal, shortened);
     llvm::GlobalVariable *first = firstWithText.try_emplace(shortened, &global).first->second;
     if (first != &global && first->getType() == global.getType()) {
       global.replaceAllUsesWith(first);

@@ -27,7 +27,7 @@ bool mustBeUnique(const llvm::Instruction &instruction) {
     return false;
   // A colon may end a label, which the assembler would refuse to define twice.
   if (const auto *assembly = llvm::dyn_cast<llvm::InlineAsm>(call->getCalledOperand()))
-    return assembly->getAsmString().contains(':');
+    return llvm::StringRef(assembly->getAsmString()).contains(':');
   return call->cannotDuplicate();
 }
 

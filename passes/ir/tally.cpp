@@ -1,6 +1,7 @@
 #include "passes/ir/tally.h"
 
 #include "passes/ir/calls.h"
+#include "versions/ir.h"
 
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -150,7 +151,7 @@ private:
 
   double access(Tally::Item kind) {
     count(kind);
-    if (llvm::getLoadStoreType(&instruction)->isIntegerTy(8))
+    if (instruction.getAccessType()->isIntegerTy(8))
       count(Tally::ByteAccesses);
     return 1;
   }
@@ -209,7 +210,7 @@ private:
     case Intrinsic::tan:
     case Intrinsic::tanh:
     case Intrinsic::atan:
-    case Intrinsic::atan2:
+    case CT_ATAN2_INTRINSIC:
     case Intrinsic::exp:
     case Intrinsic::exp2:
     case Intrinsic::log:

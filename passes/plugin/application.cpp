@@ -12,6 +12,7 @@
 #include "passes/plugin/loop_hints.h"
 #include "passes/plugin/polly.h"
 #include "passes/plugin/subscripts.h"
+#include "versions/plugin.h"
 
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/LoopInfo.h>
@@ -92,10 +93,9 @@ Error peel(Function &function, const Recipe &recipe, PassRunner &runner) {
     unsigned count = site ? numberOf(choicesAt(recipe, site->function, site->index), "peel") : 0;
     if (count == 0 || !canPeel(loop))
       continue;
-    ValueToValueMapTy map;
-    peelLoop(loop, count, false, &loops, &runner.analysis<ScalarEvolutionAnalysis>(function),
-             runner.analysis<DominatorTreeAnalysis>(function),
-             &runner.analysis<AssumptionAnalysis>(function), true, map);
+    peelFirst(loop, count, &loops, &runner.analysis<ScalarEvolutionAnalysis>(function),
+              runner.analysis<DominatorTreeAnalysis>(function),
+              &runner.analysis<AssumptionAnalysis>(function));
   }
   runner.forget(function);
   return Error::success();

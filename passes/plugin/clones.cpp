@@ -7,6 +7,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
+#include <llvm/TargetParser/Triple.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 namespace ct {
@@ -108,7 +109,7 @@ void addFeatures(Function &function, StringRef features) {
 }
 
 Function &Cloner::widen(Function &function, const CpuLevel &level) {
-  if (function.getParent()->getTargetTriple().getArch() != Triple::x86_64)
+  if (Triple(function.getParent()->getTargetTriple()).getArch() != Triple::x86_64)
     return function;
 
   Function *wide = &function;

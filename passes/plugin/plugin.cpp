@@ -1,6 +1,8 @@
 // Clang builds its pipeline before anything has seen the code, and only the code's digest tells
 // which recipe applies. So a stage is added at each extension point, and does nothing without one.
 
+#include "versions/plugin.h"
+
 #include "passes/ir/digest.h"
 #include "passes/plugin/application.h"
 #include "passes/plugin/loop_hints.h"
@@ -8,7 +10,6 @@
 
 #include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>
-#include <llvm/Plugins/PassPlugin.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/MemoryBuffer.h>
@@ -45,6 +46,7 @@ struct Plugin {
   PassBuilder &builder;
   std::string requestPath;
   std::optional<Application> application;
+  bool vectorises = false; ///< Whether the pipeline that is being built has a vectoriser.
 
   /// A fat LTO object goes through the later stages twice; the recipe belongs to the first time.
   bool active() const { return application && !application->finished(); }
@@ -113,25 +115,24 @@ void registerStages(PassBuilder &builder) {
   builder.registerPipelineStartEPCallback([=](ModulePassManager &passes, OptimizationLevel level) {
     passes.addPass(firstStage(plugin, level));
   });
-  builder.registerPipelineEarlySimplificationEPCallback(
-      [=](ModulePassManager &passes, OptimizationLevel, ThinOrFullLTOPhase) {
-        passes.addPass(stage(plugin, &Application::beforeInlining));
-      });
-  builder.registerOptimizerEarlyEPCallback(
-      [=](ModulePassManager &passes, OptimizationLevel, ThinOrFullLTOPhase phase) {
-        passes.addPass(stage(plugin, &Application::afterInlining));
-        // This pipeline stops short of the vectoriser, and the linker does not load us.
-        if (phase == ThinOrFullLTOPhase::ThinLTOPreLink)
-          passes.addPass(
-              createModuleToFunctionPassAdaptor(stage(plugin, &Application::beforeVectorizer)));
-      });
+  builder.registerPipelineEarlySimplificationEPCallback([=](ModulePassManager &passes, auto...) {
+    passes.addPass(stage(plugin, &Application::beforeInlining));
+  });
+  builder.registerOptimizerEarlyEPCallback([=](ModulePassManager &passes, auto...) {
+    passes.addPass(stage(plugin, &Application::afterInlining));
+    plugin->vectorises = false;
+  });
   builder.registerVectorizerStartEPCallback([=](FunctionPassManager &passes, OptimizationLevel) {
     passes.addPass(stage(plugin, &Application::beforeVectorizer));
+    plugin->vectorises = true;
   });
-  builder.registerOptimizerLastEPCallback(
-      [=](ModulePassManager &passes, OptimizationLevel, ThinOrFullLTOPhase) {
-        passes.addPass(stage(plugin, &Application::finish));
-      });
+  builder.registerOptimizerLastEPCallback([=](ModulePassManager &passes, auto...) {
+    // ThinLTO's pipeline stops short of the vectoriser, and the linker does not load us.
+    if (!plugin->vectorises)
+      passes.addPass(
+          createModuleToFunctionPassAdaptor(stage(plugin, &Application::beforeVectorizer)));
+    passes.addPass(stage(plugin, &Application::finish));
+  });
 
   PassInstrumentationCallbacks &callbacks = *builder.getPassInstrumentationCallbacks();
   keepHintedSumsInOrder(callbacks);

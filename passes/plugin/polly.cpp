@@ -1,7 +1,8 @@
 #include "passes/plugin/polly.h"
 
 #include "passes/plugin/loop_hints.h"
-#include "passes/plugin/nests/phases.h"
+#include "passes/plugin/nests/blocking.h"
+#include "versions/polly/phases.h"
 
 #include <llvm/Analysis/LoopInfo.h>
 
@@ -19,15 +20,17 @@ Error transform(Function &function, const Recipe &choices, PassRunner &runner) {
     if (Error error = scope.set(options))
       return error;
     auto number = [&](StringRef entry) { return static_cast<int>(numberOf(choices, entry)); };
-    runPollyWithBlocking(function, runner.functionAnalyses(),
-                         {!uses(choices, "polly.tiling"),
-                          {number("polly.tile-1"), number("polly.tile-2"), number("polly.tile-3")},
-                          {number("polly.register-1"), number("polly.register-2")},
-                          number("polly.innermost")});
+    const Blocking blocking{
+        !uses(choices, "polly.tiling"),
+        {number("polly.tile-1"), number("polly.tile-2"), number("polly.tile-3")},
+        {number("polly.register-1"), number("polly.register-2")},
+        number("polly.innermost")};
+    runPollyWith([&](auto &scop, auto &dependences) { blockNests(scop, dependences, blocking); },
+                 function, runner.functionAnalyses());
     runner.forget(function);
     return Error::success();
   }
-  return runner.run("polly", function, options);
+  return runner.run(pollyPasses, function, options);
 }
 
 } // namespace

@@ -1,5 +1,7 @@
 #include "passes/plugin/settings.h"
 
+#include "versions/plugin.h"
+
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/CommandLine.h>
 
@@ -39,7 +41,7 @@ ScopedOptions::~ScopedOptions() {
 }
 
 Error ScopedOptions::set(const Settings &options) {
-  for (const auto &[element, value] : options) {
+  for (const auto &[element, value] : asThisReleaseSpells(options)) {
     StringRef name = StringRef(element).split('#').first;
     cl::Option *option = cl::getRegisteredOptions().lookup(name);
     if (!option)

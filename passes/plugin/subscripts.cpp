@@ -1,5 +1,7 @@
 #include "passes/plugin/subscripts.h"
 
+#include "versions/plugin.h"
+
 #include <llvm/ADT/MapVector.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
@@ -16,7 +18,7 @@ constexpr unsigned indexBits = 64;
 /// base + the sum of variable * scale + offset, in bytes.
 struct Address {
   Value *base;
-  SmallMapVector<Value *, APInt, 4> terms;
+  OffsetTerms terms;
   APInt offset{indexBits, 0};
   Type *row = nullptr; ///< The largest array type that the chain steps through.
 };

@@ -1,6 +1,7 @@
 #include "passes/sketch/cycles.h"
 
 #include "passes/sketch/traffic.h"
+#include "versions/ir.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/LoopInfo.h>
@@ -24,7 +25,7 @@ double costOf(const Instruction &instruction, const TargetTransformInfo &target,
   if (isa<CallBase>(instruction) && !isa<IntrinsicInst>(instruction))
     return callCost;
   const InstructionCost cost = target.getInstructionCost(&instruction, kind);
-  return std::max<double>(cost.isValid() ? cost.getValue() : 1,
+  return std::max<double>(cost.isValid() ? valueOf(cost) : 1,
                           instruction.getNumOperands() > 1 && instruction.isTerminator());
 }
 

@@ -54,7 +54,7 @@ void describeFunction(Function &function, const TargetMachine &machine, const Or
       if (const Function *callee = directCallee(instruction))
         calls[callee] += blocks.lookup(&block).runs;
   }
-  const TargetLibraryInfoImpl libraryOfTarget(function.getParent()->getTargetTriple());
+  const TargetLibraryInfoImpl libraryOfTarget(Triple(function.getParent()->getTargetTriple()));
   TargetLibraryInfo library(libraryOfTarget);
   AssumptionCache assumptions(function);
   ScalarEvolution evolution(function, library, assumptions, dominators, loops);

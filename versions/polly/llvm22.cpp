@@ -1,4 +1,4 @@
-#include "passes/plugin/nests/phases.h"
+#include "versions/polly/phases.h"
 
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/OptimizationRemarkEmitter.h>
@@ -31,22 +31,23 @@ void removeScalarDependences(polly::Scop &scop) {
 }
 
 bool rewrite(polly::Scop &scop, RegionInfo &regions, TargetTransformInfo &target,
-             const Blocking &blocking) {
+             Rescheduler reschedule) {
   removeScalarDependences(scop);
   polly::runPruneUnprofitable(scop);
   if (!scop.hasFeasibleRuntimeContext())
     return false;
   auto dependences = polly::runDependenceAnalysis(scop);
   polly::runIslScheduleOptimizer(scop, &target, dependences);
-  blockNests(scop, dependences.getDependences(polly::Dependences::AL_Statement), blocking);
+  reschedule(scop, dependences.getDependences(polly::Dependences::AL_Statement));
   std::unique_ptr<polly::IslAstInfo> code = polly::runIslAstGen(scop, dependences);
   return code && polly::runCodeGeneration(scop, regions, *code);
 }
 
 } // namespace
 
-void runPollyWithBlocking(Function &function, FunctionAnalysisManager &analyses,
-                          const Blocking &blocking) {
+const char *const pollyPasses = "polly";
+
+void runPollyWith(Rescheduler reschedule, Function &function, FunctionAnalysisManager &analyses) {
   polly::runCodePreparation(function, &analyses.getResult<DominatorTreeAnalysis>(function),
                             &analyses.getResult<LoopAnalysis>(function), nullptr);
   analyses.invalidate(function, PreservedAnalyses::none());
@@ -67,7 +68,7 @@ void runPollyWithBlocking(Function &function, FunctionAnalysisManager &analyses,
   for (const Region *region : reverse(found)) {
     polly::Scop *scop = scops.getScop(region);
     if (scop && detection.isMaxRegionInScop(*region, false) &&
-        rewrite(*scop, regions, analyses.getResult<TargetIRAnalysis>(function), blocking))
+        rewrite(*scop, regions, analyses.getResult<TargetIRAnalysis>(function), reschedule))
       scops.invalidate();
   }
 }
