@@ -18,11 +18,15 @@ need() {
     apt-get install -qy --no-install-recommends "${missing[@]}"
 }
 
-# configure PACKAGE...: configures build/, with these packages besides those of every build.
+# LLVM=19 in the environment builds for that release, in a folder of its own.
+llvm=${LLVM:-22}
+build=build${LLVM:+/llvm-$LLVM}
+
+# configure PACKAGE...: configures $build, with these packages besides those of every build.
 configure() {
-  need clang-22 llvm-22-dev libclang-22-dev libclang-rt-22-dev libpolly-22-dev lld-22 \
+  need {clang,lld}-"$llvm" {llvm,libclang,libclang-rt,libpolly}-"$llvm"-dev \
     libzstd-dev zlib1g-dev libpapi-dev libpfm4-dev libeigen3-dev libboost-program-options-dev \
     libboost-regex-dev libboost-math-dev doctest-dev libsqlite3-dev cmake ninja-build make g++ "$@"
-  cmake -S . -B build -G Ninja -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22 \
-    -DCMAKE_COMPILE_WARNING_AS_ERROR=ON
+  cmake -S . -B "$build" -G Ninja -DCLANG_TUNE_LLVM="$llvm" -DCMAKE_C_COMPILER="clang-$llvm" \
+    -DCMAKE_CXX_COMPILER="clang++-$llvm" -DCMAKE_COMPILE_WARNING_AS_ERROR=ON
 }

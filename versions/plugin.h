@@ -34,8 +34,8 @@ inline void peelFirst(llvm::Loop *loop, unsigned count, llvm::LoopInfo *loops,
 inline std::map<std::string, std::string>
 asThisReleaseSpells(std::map<std::string, std::string> options) {
 #if LLVM_VERSION_MAJOR < 22
-  if (options.erase("loop-interchange-profitabilities"))
-    options["loop-interchange-threshold"] = "-1000";
+  // Loops are then swapped only where LLVM expects a gain.
+  options.erase("loop-interchange-profitabilities");
   if (const auto direction = options.extract("misched-prera-direction"))
     options.insert(direction.mapped() == "topdown" ? std::pair("misched-topdown", "true")
                                                    : std::pair("misched-bottomup", "false"));

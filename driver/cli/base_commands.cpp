@@ -1,5 +1,7 @@
+#include "driver/cli/executor_options.h"
 #include "driver/cli/settings.h"
 #include "driver/cli/timing_lock.h"
+#include "driver/executor/slurm.h"
 #include "kb/local.h"
 #include "kb/train/space.h"
 #include "kb/train/train.h"
@@ -35,6 +37,7 @@ void describeTraining(po::options_description &options) {
   add("space", po::value<std::string>()->value_name("NAME")->default_value("full"),
       "full, or paper: 40 of clang's passes in any order");
   add("seed", po::value<std::string>()->value_name("N")->default_value("1"), "seed of the search");
+  describeExecutor(options);
 }
 
 llvm::Expected<Answer> runTraining(Invocation &invocation) {
@@ -49,8 +52,15 @@ llvm::Expected<Answer> runTraining(Invocation &invocation) {
       nameOption(values, "space", spaceNames()),
       countOption(values, "seed", 0),
       llvm::json::fixUTF8("clang-tune " + llvm::join(invocation.words, " "))};
+  const std::optional<SlurmOptions> slurm = slurmOptionsOf(invocation);
   CT_CHECK(takeTimingLock());
-  CT_TRY(base, train(options));
+  std::unique_ptr<Executor> executor = makeLocalExecutor(performTrainingTask);
+  if (slurm) {
+    CT_TRY(cluster, SlurmExecutor::open(*slurm, options.output));
+    CT_CHECK(cluster->awaitEarlierJobs(INFINITY));
+    executor = std::move(cluster);
+  }
+  CT_TRY(base, train(options, *executor));
   return listing(base);
 }
 

@@ -1,9 +1,12 @@
 #include "driver/cli/dispatch.h"
 #include "driver/cli/manual.h"
+#include "driver/executor/slurm.h"
 #include "driver/measure/scratch.h"
 #include "driver/replay/merged_link.h"
 #include "driver/support/installation.h"
 #include "driver/support/interrupt.h"
+#include "driver/tune/pair_task.h"
+#include "kb/train/train.h"
 
 namespace {
 using namespace ct;
@@ -19,6 +22,11 @@ llvm::Error writeManuals(const Path &share) {
   return writeFile(share / "zsh/vendor-completions/_clang-tune", zshCompletion());
 }
 
+llvm::Expected<llvm::json::Value> performTask(const Task &task) {
+  CT_TRY(kind, fieldOf<std::string>(task, "kind"));
+  return kind == "pairs" ? performPairTask(task) : performTrainingTask(task);
+}
+
 int statusAfter(llvm::Error error) {
   const bool failed = static_cast<bool>(error);
   llvm::logAllUnhandledErrors(std::move(error), llvm::errs(), "clang-tune: ");
@@ -31,12 +39,15 @@ int main(int argc, char **argv) {
   const Arguments words(argv + 1, argv + argc);
   catchInterrupts();
   // These are not for users. The wrapper asks for the first after a link, where we must stay
-  // silent, and for the second if we were killed. Our own build asks for the third.
+  // silent, and for the second if we were killed. Our own build asks for the third, and a Slurm job
+  // for the last.
   if (words.size() == 2 && words[0] == "merge")
     return llvm::errorToBool(finishLink(words[1])) || interrupted();
   if (words.size() == 1 && words[0] == "recover")
     return statusAfter(recoverAfterKill());
   if (words.size() == 2 && words[0] == "manuals")
     return statusAfter(writeManuals(words[1]));
+  if (words.size() == 2 && words[0] == "task")
+    return statusAfter(runSlurmTask(words[1], performTask));
   return dispatch(words);
 }

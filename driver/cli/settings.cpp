@@ -117,7 +117,7 @@ Config parseConfig(StringRef text, const Path &file, const po::options_descripti
     if (!config.workloads.empty() && !llvm::is_contained(workloadKeys, key))
       throw wrong("'" + key + "' holds for all workloads; put it before the first section");
     std::string value = unquoted(withoutComment(right).trim());
-    if (key == "program" || key == "stdin" || key == "output")
+    if (key == "program" || key == "stdin" || key == "output" || key == "shared-folder")
       value = file.parent_path() / value;
     (config.workloads.empty() ? config.settings : config.workloads.back().second)
         .options.emplace_back(key, Arguments{value});

@@ -1,4 +1,5 @@
 #include "driver/cache/explanation.h"
+#include "driver/cli/executor_options.h"
 #include "driver/cli/settings.h"
 #include "driver/cli/timing_lock.h"
 #include "driver/strategy/strategy.h"
@@ -43,6 +44,8 @@ void describeOptions(po::options_description &options) {
   add("verify", po::bool_switch(),
       "search nothing; fail if the cached recipes give wrong output or are surely slower");
   add("if-stale", po::bool_switch(), "do nothing if the tuning of --program is fresh");
+  describeExecutor(options);
+  add("tasks", text("N")->default_value("16"), "how many nodes to keep busy under Slurm");
 }
 
 template <typename T>
@@ -118,7 +121,9 @@ TuneOptions optionsOf(const Invocation &invocation, const Path &runDirectory) {
                       .clustering = clusteringOf(values),
                       .threshold = thresholdOf(values),
                       .seed = countOption(values, "seed", 0),
-                      .apply = valueOf<bool>(values, "apply")};
+                      .apply = valueOf<bool>(values, "apply"),
+                      .slurm = slurmOptionsOf(invocation),
+                      .tasks = countOption(values, "tasks", 1)};
   options.filter = {valueOf<Arguments>(values, "only"), valueOf<Arguments>(values, "exclude"),
                     options.workloads.front().directory};
   if (values.contains("evaluations"))

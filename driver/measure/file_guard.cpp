@@ -147,6 +147,7 @@ llvm::Error FileGuard::remember(const Path &path) {
     original.backup = backup;
   }
   CT_CHECK(addToJournal(path, original));
+  sawChange = true;
   originals.emplace(path, std::move(original));
   return llvm::Error::success();
 }

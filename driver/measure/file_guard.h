@@ -49,6 +49,7 @@ public:
   /// Restores what the journal of a killed guard lists, but not a file that was changed since.
   llvm::Error recover();
 
+  bool hasSeenChanges() const { return sawChange; }
   double secondsCopying() const { return copying; }
 
 private:
@@ -77,6 +78,7 @@ private:
   std::set<Path> touchedPaths;
   unsigned backupsMade = 0;
   double copying = 0;
+  bool sawChange = false;
 };
 
 } // namespace ct

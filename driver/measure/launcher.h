@@ -31,6 +31,7 @@ public:
 
   enum Mode { Discover, Sample, RunOnly, ReadOutput, ReadOutputAndCheck };
   llvm::Expected<Launch> launch(const Substitutions &files, Mode mode, const RunLimits &limits);
+  bool hasWrittenFiles() const { return guard.hasSeenChanges(); }
 
 private:
   Launcher(Workload workload, OutputReader reader, const Path &scratch, TemporaryDirectory folder);

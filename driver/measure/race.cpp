@@ -146,7 +146,7 @@ llvm::Expected<std::optional<double>> Race::runOnce(BuildId build) {
   const auto follow = [](double &average, double value) {
     average = average == 0 ? value : 0.7 * average + 0.3 * value;
   };
-  follow(contender.runSeconds, track.now() - start);
+  follow(contender.runSeconds, track.givesRatios() ? measurement.wallSeconds : track.now() - start);
   follow(contender.wallSeconds, measurement.wallSeconds);
   return measurement.score;
 }
@@ -158,6 +158,8 @@ llvm::Error Race::runPair(BuildId build) {
   if (const auto last = std::exchange(lastRun, std::nullopt);
       last && last->pairedWith != build && track.now() - last->endedAt < neighbourSeconds)
     leaderScore = last->score;
+  if (track.givesRatios())
+    leaderScore = std::exp(-gain(leader()));
   CT_TRY(score, runOnce(build));
   if (!score)
     return llvm::Error::success();

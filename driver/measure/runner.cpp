@@ -104,6 +104,8 @@ public:
 
   double checkSeconds() const override { return secondsOfCheck; }
 
+  bool writesFiles() const override { return launcher.hasWrittenFiles(); }
+
   std::vector<std::string> masks() const override {
     return expected ? expected->describeMasks() : std::vector<std::string>();
   }

@@ -53,6 +53,9 @@ public:
   /// How long the check took on the baseline.
   virtual double checkSeconds() const = 0;
 
+  /// Whether a run so far has changed a file, so that two at once would disturb each other.
+  virtual bool writesFiles() const = 0;
+
   /// One line for each piece of output that varies by itself and is therefore not compared.
   virtual std::vector<std::string> masks() const = 0;
 };

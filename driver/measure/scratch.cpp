@@ -28,8 +28,8 @@ int claim(const Path &folder) {
 
 } // namespace
 
-llvm::Expected<Scratch> Scratch::create() {
-  CT_TRY(folder, TemporaryDirectory::create());
+llvm::Expected<Scratch> Scratch::create(const Path &parent) {
+  CT_TRY(folder, TemporaryDirectory::create(parent));
   // It gets its name only once it is locked.
   const Path unnamed = folder.path() / "new.lock";
   Scratch scratch(std::move(folder), open(unnamed.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
@@ -51,10 +51,10 @@ Scratch::~Scratch() {
   close(lock);
 }
 
-llvm::Error recoverAfterKill() {
+llvm::Error recoverAfterKill(const Path &parent) {
   llvm::Error errors = llvm::Error::success();
   std::error_code ignored;
-  for (const Path &folder : listDirectory(temporaryFolder()))
+  for (const Path &folder : listDirectory(parent))
     if (const int lock = claim(folder); lock >= 0) {
       for (const Path &backups : listDirectory(folder / "runs"))
         errors = llvm::joinErrors(std::move(errors), FileGuard(folder, backups).recover());

@@ -7,7 +7,7 @@ namespace ct {
 /// The private folder of one tuning, locked while its owner lives.
 class Scratch {
 public:
-  static llvm::Expected<Scratch> create();
+  static llvm::Expected<Scratch> create(const Path &parent = temporaryFolder());
   Scratch(Scratch &&other) noexcept;
   ~Scratch();
 
@@ -21,6 +21,6 @@ private:
 
 /// Removes this user's scratch folders whose owners were killed, after putting back the files that
 /// their last runs changed. The error tells of those that could not be.
-llvm::Error recoverAfterKill();
+llvm::Error recoverAfterKill(const Path &parent = temporaryFolder());
 
 } // namespace ct

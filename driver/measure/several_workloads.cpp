@@ -106,6 +106,10 @@ public:
     return seconds;
   }
 
+  bool writesFiles() const override {
+    return llvm::any_of(members, [](const Member &member) { return member.runner->writesFiles(); });
+  }
+
   std::vector<std::string> masks() const override {
     std::vector<std::string> all;
     for (const Member &member : members)

@@ -14,6 +14,10 @@ public:
   virtual ~Track() = default;
   virtual llvm::Expected<Measurement> run(BuildId build, double secondsLimit) = 0;
   virtual double now() const = 0;
+  /// If so, each run was paired with the baseline elsewhere, and its score is a ratio to that.
+  virtual bool givesRatios() const { return false; }
+  /// What it takes to get runs at all, on top of their own time.
+  virtual double waitSeconds() const { return 0; }
 };
 
 } // namespace ct

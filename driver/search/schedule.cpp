@@ -38,7 +38,8 @@ double Schedule::verificationSeconds() const {
   const BuildId leader = contest.race.leader();
   const Plan &plan = contest.planOf(leader);
   const double confirmation = 1.1 * confirmationPairs(leader) * pairSeconds(leader);
-  double seconds = confirmation + 1.2 * contest.arena.checkSeconds();
+  double seconds =
+      confirmation + 1.2 * contest.arena.checkSeconds() + 3 * contest.arena.waitSeconds();
   if (affordsRebuild(plan))
     seconds += 1.2 * contest.arena.buildSeconds(plan) + pairSeconds(leader);
   return seconds;

@@ -77,7 +77,7 @@ llvm::Error search(Contest &contest, Strategy &strategy, const Schedule &schedul
     const double planSeconds = arena.buildSeconds(contest.planOf(race.leader()));
     // The last stretch has no new plans, so that close contenders can be told apart.
     const double left = schedule.endOfSearch() - roundStart - std::min(0.1 * span, 80 * runSeconds);
-    if (left < (race.size() ? planSeconds : 0))
+    if (left < (race.size() ? planSeconds + arena.waitSeconds() : 0))
       break;
     // Small rounds feed back sooner; large ones leave the compilers less idle.
     const size_t waves = planSeconds < span / 100 ? 3 : planSeconds < span / 40 ? 2 : 1;

@@ -46,7 +46,8 @@ public:
 private:
   bool hasTime(double extraSeconds) const {
     const double pairs = 2 * minConfirmationPairs * contest.race.runSeconds(contest.race.leader());
-    return arena.now() + extraSeconds + arena.checkSeconds() + pairs < schedule.end();
+    return arena.now() + extraSeconds + arena.checkSeconds() + arena.waitSeconds() + pairs <
+           schedule.end();
   }
 
   llvm::Expected<Confirmation> verifyAndConfirm(const Plan &plan, BuildId build, int pairs) {

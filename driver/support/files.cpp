@@ -131,6 +131,19 @@ llvm::Error setModificationTime(const Path &path, int64_t nanoseconds) {
   return llvm::Error::success();
 }
 
+llvm::Error makePrivateFolder(const Path &folder) {
+  struct stat status{};
+  if (stat(folder.c_str(), &status) != 0) {
+    std::error_code ignored;
+    fs::create_directories(folder.parent_path(), ignored);
+    mkdir(folder.c_str(), 0700);
+    if (stat(folder.c_str(), &status) != 0)
+      return fail("cannot create {0}", folder.string());
+  }
+  return status.st_uid == geteuid() ? llvm::Error::success()
+                                    : fail("{0} belongs to another user", folder.string());
+}
+
 Path temporaryFolder() {
   llvm::SmallString<64> folder;
   llvm::sys::path::system_temp_directory(/*erasedOnReboot=*/true, folder);

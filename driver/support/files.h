@@ -47,6 +47,9 @@ bool isTrusted(const Path &path);
 int64_t modificationTime(const Path &path);
 llvm::Error setModificationTime(const Path &path, int64_t nanoseconds);
 
+/// Makes the folder if it is missing, for this user alone. Fails if it is someone else's.
+llvm::Error makePrivateFolder(const Path &folder);
+
 /// TMPDIR, or its usual stand-ins.
 Path temporaryFolder();
 

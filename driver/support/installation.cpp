@@ -1,7 +1,6 @@
 #include "driver/support/installation.h"
 
 #include <cstring>
-#include <sys/stat.h>
 #include <unistd.h>
 
 namespace ct {
@@ -49,18 +48,10 @@ llvm::Expected<Path> stateDirectory() {
   const Path directory = cacheHome.is_absolute() ? cacheHome / "clang-tune"
                          : isDirectory(home) ? home / ".cache/clang-tune"
                                              : Path("/tmp/clang-tune-" + std::to_string(geteuid()));
-  struct stat status{};
-  if (stat(directory.c_str(), &status) != 0) {
-    std::error_code ignored;
-    std::filesystem::create_directories(directory.parent_path(), ignored);
-    mkdir(directory.c_str(), 0700);
-    if (stat(directory.c_str(), &status) != 0)
-      return fail("cannot create {0}; set XDG_CACHE_HOME to a writable folder", directory.string());
-  }
   // Records are commands that `tune` replays, so nobody else may be able to plant one.
-  if (status.st_uid != geteuid())
-    return fail("{0} belongs to another user; set XDG_CACHE_HOME to a folder of yours",
-                directory.string());
+  if (llvm::Error error = makePrivateFolder(directory))
+    return fail("{0}; set XDG_CACHE_HOME to a writable folder of yours",
+                llvm::toString(std::move(error)));
   return directory;
 }
 

@@ -6,5 +6,7 @@ namespace ct {
 void catchInterrupts();
 
 bool interrupted();
+/// By Ctrl-C, and not by a kill or the end of a login.
+bool interruptedByUser();
 
 } // namespace ct

@@ -123,7 +123,7 @@ llvm::Expected<Completion> runTool(Command command, const Limits &limits) {
   pollfd exit{static_cast<int>(syscall(SYS_pidfd_open, child, 0)), POLLIN, 0};
   const int openError = errno;
   while (exit.fd >= 0 && completion.kind == Completion::Exited && poll(&exit, 1, 20) <= 0) {
-    if (interrupted())
+    if (interrupted() && !limits.ignoresInterrupts)
       completion.kind = Completion::Interrupted;
     else if (monotonicSeconds() > deadline)
       completion.kind = Completion::TimedOut;

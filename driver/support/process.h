@@ -30,6 +30,7 @@ llvm::Expected<pid_t> spawn(const Command &command, const std::function<void()> 
 struct Limits {
   double seconds = 600;
   uint64_t memoryBytes = uint64_t{8} << 30;
+  bool ignoresInterrupts = false;
 };
 
 struct Completion {

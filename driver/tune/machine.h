@@ -36,6 +36,8 @@ public:
   size_t evaluations() const { return ran.size() - 1; }
   /// Candidates are linked from the user's own objects, which a build could replace meanwhile.
   llvm::Error requireUnchangedInputs();
+  /// None if it was released.
+  const Substitutions &filesOf(BuildId build) const { return builds[build]; }
   size_t timedRuns() const { return runs; }
 
 private:

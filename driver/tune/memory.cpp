@@ -28,9 +28,15 @@ std::string identityOf(const std::vector<Workload> &workloads) {
 
 } // namespace
 
-Memory::Memory(History history, const Subject &subject, const std::vector<Workload> &workloads)
+std::string identityOf(const TuneOptions &options) {
+  return identityOf(options.workloads) +
+         (options.slurm ? "slurm " + options.slurm->partition + " " + options.slurm->constraint
+                        : "");
+}
+
+Memory::Memory(History history, const Subject &subject, const TuneOptions &options)
     : history(std::move(history)) {
-  std::string identity = identityOf(workloads);
+  std::string identity = identityOf(options);
   for (const HotUnit &hot : subject.code.units)
     identity += hot.profile.digest + subject.project.units[hot.unit].call.flagsDigest();
   context = hashText(identity);

@@ -9,7 +9,7 @@ namespace ct {
 /// One search's use of the history.
 class Memory {
 public:
-  Memory(History history, const Subject &subject, const std::vector<Workload> &workloads);
+  Memory(History history, const Subject &subject, const TuneOptions &options);
 
   /// Adds what earlier searches of the same code and workload found.
   llvm::Error recall(Briefing &briefing);
@@ -21,6 +21,9 @@ private:
   std::string context;
   std::map<Plan, double> saved;
 };
+
+/// Identifies the workloads and the machines that time them.
+std::string identityOf(const TuneOptions &options);
 
 /// Identifies the workloads together with the present content of an image.
 llvm::Expected<std::string> finishedKey(const Path &image, const std::vector<Workload> &workloads);

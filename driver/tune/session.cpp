@@ -37,6 +37,7 @@ Session::discover(const TuneOptions &options, const RecordStore &records, Progre
   CT_CHECK(Runner::create(options.workloads, runs).moveInto(session->runner));
   CT_TRY(discovery, session->runner->discover(options.budgetSeconds / 3));
   session->workloadSeconds = discovery.wallSeconds;
+  session->subject.cpu = cpuName();
   CT_CHECK(
       findProject(discovery.loaded, options.program, records).moveInto(session->subject.project));
   return session;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "driver/executor/slurm_commands.h"
 #include "driver/measure/scratch.h"
 #include "driver/tune/discovery.h"
 #include "driver/tune/machine.h"
@@ -18,6 +19,8 @@ struct TuneOptions {
   double threshold = 0.05;
   uint64_t seed = 1;
   bool apply = false; ///< Rebuild the tuned program now, instead of leaving that to the build.
+  std::optional<SlurmOptions> slurm;
+  size_t tasks = 16; ///< That Slurm is given at once.
 };
 
 /// A program that is ready for a search: found, profiled, and with its baseline calibrated.

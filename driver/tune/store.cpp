@@ -3,16 +3,15 @@
 #include "driver/replay/rebuild.h"
 #include "driver/support/installation.h"
 #include "driver/tune/hot_sites.h"
-#include "driver/tune/session.h"
 
 #include <llvm/ADT/Sequence.h>
 
 namespace ct {
 namespace {
 
-Confirmed confirmedBy(const Estimate &estimate) {
+Confirmed confirmedBy(const Estimate &estimate, const std::string &cpu) {
   const auto [label, speedup, low, high] = figureOf("", estimate);
-  return {speedup, low, high, cpuName()};
+  return {speedup, low, high, cpu};
 }
 
 /// Of the parts that the recipe has.
@@ -136,7 +135,7 @@ std::optional<Tuning> Store::tuningFor(size_t hot, const Verdict &verdict,
   if (!recipe.empty())
     tuning.explanation = {sites[hot], tuning.mergedInto.empty() ? worthOf(recipe, verdict)
                                                                 : std::vector<Figure>()};
-  tuning.confirmed = confirmedBy(origin ? origin->estimate : Estimate{1, 1, 1});
+  tuning.confirmed = confirmedBy(origin ? origin->estimate : Estimate{1, 1, 1}, subject.cpu);
   for (const Path &file : subject.profile.parsed[subject.code.units[hot].unit].dependencies)
     if (file == unit.source || isWithin(file, cacheOf(hot).directory().parent_path()))
       tuning.dependencies[cacheOf(hot).nameOf(file)] =
@@ -151,7 +150,7 @@ LinkTuning Store::linkTuningFor(const MergeGroup &group, const Verdict &verdict,
                     .flags = unitOf(group.members.front()).call.flagsDigest(),
                     .compiler = compilerIdentity(),
                     .offer = offerFor(group, subject.code, winner.plan),
-                    .confirmed = confirmedBy(winner.estimate)};
+                    .confirmed = confirmedBy(winner.estimate, subject.cpu)};
   tuning.explanation.worth = worthOf(tuning.offer.recipe, verdict);
   for (const auto &[hot, renamed] : llvm::zip(group.members, group.code.renamed)) {
     tuning.members.push_back(

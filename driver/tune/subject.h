@@ -19,6 +19,7 @@ struct Subject {
   HotCode code;
   Baseline baseline;
   std::vector<MergeGroup> groups;
+  std::string cpu; ///< That its candidates are timed on.
 
   /// The compiles that make all of a plan's hot code.
   std::vector<Part> partsOf(const Plan &plan) const;

@@ -1,11 +1,13 @@
 #include "driver/tune/tune.h"
 
+#include "driver/executor/slurm.h"
 #include "driver/replay/rebuild.h"
 #include "driver/search/reduce.h"
 #include "driver/search/search.h"
 #include "driver/support/installation.h"
 #include "driver/support/interrupt.h"
 #include "driver/tune/account.h"
+#include "driver/tune/cluster_arena.h"
 #include "driver/tune/memory.h"
 #include "driver/tune/retune.h"
 #include "kb/local.h"
@@ -81,7 +83,7 @@ llvm::Error addToLocalBase(const Subject &subject, const ConfirmedPlan &winner,
       subject.profile.features,
       {{recipe, winner.estimate.speedup, winner.estimate.low, winner.estimate.high}},
       static_cast<int64_t>(evaluations),
-      cpuName(),
+      subject.cpu,
       LLVM_VERSION_STRING,
       "clang-tune tune"};
   CT_TRY(path, localBasePath());
@@ -134,11 +136,23 @@ llvm::Expected<TuneResult> tune(const TuneOptions &options) {
   CT_TRY(state, stateDirectory());
   CT_TRY(base, readAllBases());
   CT_TRY(history, History::open(state));
+  std::unique_ptr<SlurmExecutor> slurm;
+  if (options.slurm) {
+    CT_CHECK(SlurmExecutor::open(*options.slurm, identityOf(options)).moveInto(slurm));
+    CT_CHECK(slurm->awaitEarlierJobs(deadline));
+    CT_CHECK(recoverAfterKill(slurm->folder()));
+  }
 
   // Recorded build -> -O0 profile -> hot units.
   CT_TRY(session, Session::open(options, RecordStore(state), deadline, progress));
   const Subject &subject = session->subject;
-  Contest contest(*session->machine, session->calibration, subject.code.units.size());
+  std::optional<ClusterArena> cluster;
+  if (slurm)
+    cluster.emplace(*session, options, *slurm, slurm->folder(), deadline);
+  if (slurm && session->runner->writesFiles())
+    progress.note("the workload writes files, so its tasks run one at a time");
+  Contest contest(cluster ? static_cast<Arena &>(*cluster) : *session->machine,
+                  session->calibration, subject.code.units.size());
   CT_TRY(store, Store::open(subject));
 
   // Cluster -> L sequences + L reordered.
@@ -149,7 +163,7 @@ llvm::Expected<TuneResult> tune(const TuneOptions &options) {
                     .seed = options.seed,
                     .evaluations = options.evaluations,
                     .threshold = options.threshold};
-  Memory memory(history, subject, options.workloads);
+  Memory memory(history, subject, options);
   CT_CHECK(memory.recall(briefing));
   TuneResult result{.similarPrograms = briefing.advice.cluster,
                     .usedHardwareCounters = subject.profile.usedHardware,
@@ -218,7 +232,7 @@ llvm::Expected<TuneResult> tune(const TuneOptions &options) {
     account.figures.push_back(figureOf("Workload " + name, estimate));
   if (llvm::Error failure = writeAccount(store.cacheOf(0), account))
     progress.note("`report` will lack this tuning: " + llvm::toString(std::move(failure)));
-  result.runs = session->machine->timedRuns();
+  result.runs = session->machine->timedRuns() + (cluster ? cluster->timedRuns() : 0);
   result.evaluations = contest.race.size();
   result.units = unitResults(subject, store, verdict, !verdict.accepted && !oldWinnerHarms);
   result.masks = session->runner->masks();

@@ -2,9 +2,11 @@
 
 #include "kb/train/lesson.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Config/llvm-config.h>
 
 namespace ct {
+namespace json = llvm::json;
 namespace {
 
 bool isProgram(const Path &file) {
@@ -31,39 +33,45 @@ std::string nameOf(const Path &source) {
   return llvm::json::fixUTF8(source.stem().string());
 }
 
-llvm::Error addProgram(KnowledgeBase &base, const Path &source, const TrainOptions &options) {
-  CT_CHECK(
-      withProgram(source, options, "training on",
-                  [&](Session &session, double deadline, Progress &progress) -> llvm::Error {
-                    CT_TRY(sequences, findSequences(session, options, options.seed + base.size(),
-                                                    deadline, progress));
-                    base.push_back({nameOf(source), session.subject.profile.features, sequences,
-                                    static_cast<int64_t>(session.machine->evaluations()), cpuName(),
-                                    LLVM_VERSION_STRING, options.command});
-                    return llvm::Error::success();
-                  }));
-  return writeBase(options.output, base);
+/// With recipes it is for the program's reactions to those, and without for its search.
+Task taskFor(const Path &source, const TrainOptions &options, uint64_t seed,
+             const std::vector<Recipe> &recipes = {}) {
+  return json::Object{{"kind", "training"},
+                      {"source", llvm::toHex(source.native())},
+                      {"budget", options.budgetSeconds},
+                      {"candidates", options.candidates},
+                      {"space", options.space},
+                      {"seed", seed},
+                      {"recipes", recipes}};
 }
 
-llvm::Error addReactions(KnowledgeBase &base, const Path &source, const TrainOptions &options) {
-  auto &reactions = std::ranges::find(base, nameOf(source), &TrainedProgram::name)->reactions;
-  std::vector<Recipe> missing = probes(base);
-  std::erase_if(missing, [&](const Recipe &recipe) { return reactions.contains(keyOf(recipe)); });
-  if (missing.empty())
-    return llvm::Error::success();
-  CT_CHECK(withProgram(source, options, "trying the best recipes on",
-                       [&](Session &session, double deadline, Progress &) -> llvm::Error {
-                         deadline += options.candidates ? 3 * options.budgetSeconds : 0;
-                         CT_TRY(measured, measureReactions(session, missing, deadline));
-                         reactions.merge(measured);
-                         return llvm::Error::success();
-                       }));
-  return writeBase(options.output, base);
+llvm::Expected<TrainOptions> optionsIn(const Task &task) {
+  TrainOptions options;
+  CT_CHECK(fieldOf<double>(task, "budget").moveInto(options.budgetSeconds));
+  CT_CHECK(fieldOf<uint64_t>(task, "candidates").moveInto(options.candidates));
+  CT_CHECK(fieldOf<std::string>(task, "space").moveInto(options.space));
+  CT_CHECK(fieldOf<uint64_t>(task, "seed").moveInto(options.seed));
+  return options;
+}
+
+/// Each result is a program, which is merged into the base and saved as it arrives.
+llvm::Error addResults(KnowledgeBase &base, const Batch &batch, const TrainOptions &options,
+                       Executor &executor) {
+  return executor.run(batch, [&](size_t, const json::Value &result) -> llvm::Error {
+    CT_TRY(program, fieldOf<TrainedProgram>(result, "program"));
+    program.command = options.command;
+    if (const auto known = std::ranges::find(base, program.name, &TrainedProgram::name);
+        known == base.end())
+      base.push_back(program);
+    else
+      known->reactions.merge(program.reactions);
+    return writeBase(options.output, base);
+  });
 }
 
 } // namespace
 
-llvm::Expected<KnowledgeBase> train(const TrainOptions &options) {
+llvm::Expected<KnowledgeBase> train(const TrainOptions &options, Executor &executor) {
   std::vector<Path> sources = listDirectory(options.corpus);
   std::erase_if(sources, std::not_fn(isProgram));
   if (sources.empty())
@@ -75,12 +83,45 @@ llvm::Expected<KnowledgeBase> train(const TrainOptions &options) {
                   other->second.string(), source.string());
 
   CT_TRY(base, readBaseIfAny(options.output));
-  for (const Path &source : sources)
+  Batch searches, reactions;
+  for (const auto &[index, source] : llvm::enumerate(sources))
     if (!std::ranges::count(base, nameOf(source), &TrainedProgram::name))
-      CT_CHECK(addProgram(base, source, options));
-  for (const Path &source : sources)
-    CT_CHECK(addReactions(base, source, options));
+      searches.tasks.push_back(taskFor(source, options, options.seed + index));
+  CT_CHECK(addResults(base, searches, options, executor));
+
+  const std::vector<Recipe> best = probes(base);
+  for (const Path &source : sources) {
+    const auto &known = std::ranges::find(base, nameOf(source), &TrainedProgram::name)->reactions;
+    std::vector<Recipe> missing = best;
+    std::erase_if(missing, [&](const Recipe &recipe) { return known.contains(keyOf(recipe)); });
+    if (!missing.empty())
+      reactions.tasks.push_back(taskFor(source, options, 0, missing));
+  }
+  CT_CHECK(addResults(base, reactions, options, executor));
   return std::move(base);
+}
+
+llvm::Expected<json::Value> performTrainingTask(const Task &task) {
+  CT_TRY(options, optionsIn(task));
+  CT_TRY(recipes, fieldOf<std::vector<Recipe>>(task, "recipes"));
+  CT_TRY(name, fieldOf<std::string>(task, "source"));
+  const Path source = llvm::fromHex(name);
+  TrainedProgram program{.name = nameOf(source), .cpu = cpuName(), .llvm = LLVM_VERSION_STRING};
+  const auto search = [&](Session &session, double deadline, Progress &progress) {
+    program.features = session.subject.profile.features;
+    llvm::Error error = findSequences(session, options, options.seed, deadline, progress)
+                            .moveInto(program.sequences);
+    program.evaluations = static_cast<int64_t>(session.machine->evaluations());
+    return error;
+  };
+  const auto react = [&](Session &session, double deadline, Progress &) {
+    return measureReactions(session, recipes,
+                            deadline + (options.candidates ? 3 * options.budgetSeconds : 0))
+        .moveInto(program.reactions);
+  };
+  CT_CHECK(recipes.empty() ? withProgram(source, options, "training on", search)
+                           : withProgram(source, options, "trying the best recipes on", react));
+  return json::Object{{"program", program}};
 }
 
 } // namespace ct

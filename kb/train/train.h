@@ -1,5 +1,6 @@
 #pragma once
 
+#include "driver/executor/executor.h"
 #include "kb/base.h"
 
 namespace ct {
@@ -17,6 +18,9 @@ struct TrainOptions {
 /// Searches each program at -O3 and adds its confirmed sequences to the base in `output`; then
 /// measures each with the others' best. The base is saved after each step, and what it already has
 /// is skipped, so training resumes.
-llvm::Expected<KnowledgeBase> train(const TrainOptions &options);
+llvm::Expected<KnowledgeBase> train(const TrainOptions &options, Executor &executor);
+
+/// One program's search, or its reactions.
+llvm::Expected<llvm::json::Value> performTrainingTask(const Task &task);
 
 } // namespace ct

@@ -1,14 +1,7 @@
 #!/usr/bin/env bash
 . "$(dirname "$0")/support/common.sh"
 
-mkdir corpus
-for name in first second; do
-  printf '#include "../%s.c"\n' hot helper >"corpus/$name.c"
-  cat >>"corpus/$name.c" <<'C'
-#include <stdio.h>
-int main(void) { printf("%u\n", work(0).result); }
-C
-done
+make_corpus first second
 exits 0 clang-tune train corpus -o base.json --budget 4s --candidates 12
 exits 0 clang-tune kb --json base.json
 answer "[p['name'] for p in programs if 'sequences' in p] == ['first', 'second']"

@@ -157,6 +157,15 @@ links_to() {
   takes "$1" "$tmp/linked"
 }
 
+# make_corpus NAME...: a folder `corpus` of training programs.
+make_corpus() {
+  mkdir corpus
+  for name in "$@"; do
+    printf '#include "../%s.c"\n' hot helper >"corpus/$name.c"
+    printf '%s\n' '#include <stdio.h>' 'int main(void) { printf("%u\n", work(0).result); }' >>"corpus/$name.c"
+  done
+}
+
 # eventually COMMAND...: the limit is only there to end a failing test.
 eventually() {
   for _ in $(seq 1200); do

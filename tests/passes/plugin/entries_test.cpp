@@ -1,5 +1,6 @@
 #include "passes/recipe/catalogue.h"
 #include "tests/passes/plugin/sample.h"
+#include "versions/samples.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -81,7 +82,7 @@ TEST_CASE("every entry changes some object") {
     std::string without = sample.build(group.before + group.after);
     for (llvm::StringRef choice : llvm::split(group.choices, ' ')) {
       bool changes = sample.build(group.before + choice.str() + group.after) != without;
-      CHECK_MESSAGE(changes, choice.str());
+      CHECK_MESSAGE(changes != choicesWithoutWitness().contains(choice.str()), choice.str());
       shown.insert(choice.split('=').first);
     }
   }
