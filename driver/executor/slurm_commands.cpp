@@ -26,10 +26,14 @@ llvm::Expected<std::string> call(const Arguments &arguments) {
                  {.seconds = 120, .ignoresInterrupts = true}));
   if (completion.kind == Completion::Exited && completion.code == 127)
     return fail("--executor slurm needs {0} on PATH; run on a cluster's login node", arguments[0]);
-  if (!completion.succeeded())
-    return fail("{0} failed: {1}", arguments[0],
-                completion.output.empty() ? completion.describe()
-                                          : StringRef(completion.output).trim());
+  if (!completion.succeeded()) {
+    // The last line has the cause.
+    const StringRef text = StringRef(completion.output).trim();
+    completion.output = text.substr(text.rfind('\n') + 1).str();
+    const std::string line = completion.describe();
+    const StringRef cause = StringRef(line).split("error: ").second;
+    return fail("{0} failed: {1}", arguments[0], cause.empty() ? line : cause);
+  }
   return readFile(output.path());
 }
 

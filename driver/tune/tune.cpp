@@ -48,7 +48,8 @@ llvm::Expected<bool> slowsThisWorkload(Contest &contest, const Plan &plan,
 void countRefusals(const Contest &contest, TuneResult &result, Progress &progress) {
   for (const auto &[plan, built] : contest.results())
     if (const std::optional<Refusal> refusal = contest.refusalOf(plan))
-      if (result.refusals[nameOf(refusal->kind).str()]++ == 0 && refusal->kind != Refusal::TooSlow)
+      if (result.refusals[nameOf(refusal->kind).str()]++ == 0 &&
+          refusal->kind != Refusal::TooSlow && !refusal->detail.ends_with("time limit"))
         progress.note("a candidate was refused as " + nameOf(refusal->kind) + ": " +
                       refusal->detail);
 }
