@@ -63,7 +63,9 @@ std::vector<std::string> clusteringMethods() {
 
 Neighbours findNeighbours(const KnowledgeBase &base, const Features &features,
                           const Clustering &clustering) {
-  const Eigen::MatrixXd points = principalComponents(featureRows(base, features));
+  Eigen::MatrixXd points = principalComponents(featureRows(base, features));
+  if (points.cols() == 0)
+    points.setZero(points.rows(), 1);
   Neighbours neighbours{std::vector<size_t>(base.size())};
   std::iota(neighbours.nearestFirst.begin(), neighbours.nearestFirst.end(), 0);
   std::ranges::stable_sort(neighbours.nearestFirst, {}, [&](size_t program) {
@@ -77,8 +79,7 @@ Neighbours findNeighbours(const KnowledgeBase &base, const Features &features,
     if (clusters[row] == clusters.front())
       neighbours.cluster.push_back(rows[row]);
   for (const auto point : points.rowwise())
-    neighbours.places.emplace_back(point.size() > 0 ? point[0] : 0,
-                                   point.size() > 1 ? point[1] : 0);
+    neighbours.places.emplace_back(point[0], point.size() > 1 ? point[1] : 0);
   return neighbours;
 }
 

@@ -17,7 +17,7 @@ constexpr StringRef workloadKeys[] = {"run",    "weight", "stdin",  "prepare",
 
 /// These belong to one call, not to a project.
 bool isSetting(StringRef name, const po::options_description &options) {
-  return options.find_nothrow(name.str(), false) &&
+  return llvm::is_contained(namesOf(options), name) &&
          !llvm::is_contained({"json", "quiet", "help"}, name);
 }
 

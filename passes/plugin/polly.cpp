@@ -2,6 +2,7 @@
 
 #include "passes/plugin/loop_hints.h"
 #include "passes/plugin/nests/blocking.h"
+#include "passes/plugin/nests/overflow.h"
 #include "versions/polly/phases.h"
 
 #include <llvm/Analysis/LoopInfo.h>
@@ -15,22 +16,23 @@ namespace {
 Error transform(Function &function, const Recipe &choices, PassRunner &runner) {
   Settings options = settingsOf(choices, Effect::PollyOption);
   // Some entries ask for Polly's own tiling instead of blocking.
-  if (options["polly-postopts"] == "false") {
-    ScopedOptions scope;
-    if (Error error = scope.set(options))
-      return error;
-    auto number = [&](StringRef entry) { return static_cast<int>(numberOf(choices, entry)); };
-    const Blocking blocking{
-        !uses(choices, "polly.tiling"),
-        {number("polly.tile-1"), number("polly.tile-2"), number("polly.tile-3")},
-        {number("polly.register-1"), number("polly.register-2")},
-        number("polly.innermost")};
-    runPollyWith([&](auto &scop, auto &dependences) { blockNests(scop, dependences, blocking); },
-                 function, runner.functionAnalyses());
-    runner.forget(function);
-    return Error::success();
-  }
-  return runner.run(pollyPasses, function, options);
+  const bool blocks = options["polly-postopts"] == "false";
+  ScopedOptions scope;
+  if (Error error = scope.set(options))
+    return error;
+  auto number = [&](StringRef entry) { return static_cast<int>(numberOf(choices, entry)); };
+  const Blocking blocking{!uses(choices, "polly.tiling"),
+                          {number("polly.tile-1"), number("polly.tile-2"), number("polly.tile-3")},
+                          {number("polly.register-1"), number("polly.register-2")},
+                          number("polly.innermost")};
+  runPollyWith(
+      [&](auto &scop, auto &dependences) {
+        if (!keepIfBoundsMayOverflow(scop) && blocks)
+          blockNests(scop, dependences, blocking);
+      },
+      function, runner.functionAnalyses());
+  runner.forget(function);
+  return Error::success();
 }
 
 } // namespace

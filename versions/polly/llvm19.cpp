@@ -29,10 +29,6 @@ struct Reschedule : PassInfoMixin<Reschedule> {
 
 } // namespace
 
-const char *const pollyPasses =
-    "polly-prepare,scop(polly-simplify,polly-optree,polly-delicm,polly-simplify,"
-    "polly-prune-unprofitable,polly-opt-isl,polly-codegen)";
-
 void runPollyWith(Rescheduler reschedule, Function &function, FunctionAnalysisManager &analyses) {
   polly::ScopPassManager phases;
   phases.addPass(polly::SimplifyPass(0));

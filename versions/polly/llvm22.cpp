@@ -39,13 +39,13 @@ bool rewrite(polly::Scop &scop, RegionInfo &regions, TargetTransformInfo &target
   auto dependences = polly::runDependenceAnalysis(scop);
   polly::runIslScheduleOptimizer(scop, &target, dependences);
   reschedule(scop, dependences.getDependences(polly::Dependences::AL_Statement));
+  if (!scop.hasFeasibleRuntimeContext())
+    return false;
   std::unique_ptr<polly::IslAstInfo> code = polly::runIslAstGen(scop, dependences);
   return code && polly::runCodeGeneration(scop, regions, *code);
 }
 
 } // namespace
-
-const char *const pollyPasses = "polly";
 
 void runPollyWith(Rescheduler reschedule, Function &function, FunctionAnalysisManager &analyses) {
   polly::runCodePreparation(function, &analyses.getResult<DominatorTreeAnalysis>(function),

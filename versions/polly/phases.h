@@ -9,9 +9,6 @@ class Scop;
 
 namespace ct {
 
-/// All of Polly, in the syntax of `opt -passes`.
-extern const char *const pollyPasses;
-
 using Rescheduler = llvm::function_ref<void(polly::Scop &, const polly::Dependences &)>;
 
 /// Polly's phases with a step of ours between its scheduler and its code generator, where its

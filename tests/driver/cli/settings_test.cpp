@@ -56,6 +56,7 @@ TEST_CASE("quotes that belong to the shell stay") {
 TEST_CASE("a config's mistakes are named with their line") {
   CHECK_THROWS_WITH(read("\nbugdet = 1"),
                     "/p/clang-tune.conf:2: unknown key 'bugdet'; the nearest is 'budget'");
+  CHECK_THROWS_WITH(read("= 1"), "/p/clang-tune.conf:1: unknown key ''; the nearest is 'run'");
   CHECK_THROWS_WITH(read("seed 1"), "/p/clang-tune.conf:1: expected `key = value`");
   CHECK_THROWS_WITH(read("run=a\nrun=b"), "/p/clang-tune.conf:2: 'run' is set a second time; put a "
                                           "line such as [large] before each workload");

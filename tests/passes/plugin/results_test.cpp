@@ -46,3 +46,13 @@ TEST_CASE("errno is not deferred past code that could read it") {
   )"));
   CHECK((sample.build("defer-errno=on") == sample.plain()));
 }
+
+TEST_CASE("Polly leaves a nest whose new bounds would overflow") {
+  Sample sample(Path(TEST_SOURCE_DIR) / "kb/corpus/stereo_matching.c");
+  sample.plain(asProgram);
+  const std::string expected = sample.run();
+  for (const char *choices : {"polly=on", "polly=on polly.stripmine=4"}) {
+    sample.build(sample.request(choices), asProgram);
+    CHECK(sample.run() == expected);
+  }
+}
