@@ -1,17 +1,14 @@
-#include "driver/cache/explanation.h"
 #include "driver/cli/executor_options.h"
 #include "driver/cli/settings.h"
 #include "driver/cli/timing_lock.h"
+#include "driver/cli/tune_answer.h"
 #include "driver/strategy/strategy.h"
-#include "driver/support/json.h"
-#include "driver/tune/tune.h"
 #include "driver/tune/verify.h"
 
 #include <llvm/ADT/StringExtras.h>
 
 namespace ct {
 namespace {
-namespace json = llvm::json;
 
 void describeOptions(po::options_description &options) {
   const auto text = [](const char *name) { return po::value<std::string>()->value_name(name); };
@@ -133,112 +130,18 @@ TuneOptions optionsOf(const Invocation &invocation, const Path &runDirectory) {
   return options;
 }
 
-std::string figure(const Estimate &estimate) {
-  return Figure{"", estimate.speedup, estimate.low, estimate.high}.text();
-}
-
-std::string figure(const UnitResult &unit) {
-  if (unit.alone)
-    return figure(*unit.alone);
-  if (unit.merged)
-    return "merged";
-  if (unit.keptEarlier)
-    return "as tuned before";
-  return unit.recipe.empty() ? "plain" : "tuned with the others";
-}
-
-std::string summary(const TuneResult &result, const Path &directory) {
-  std::vector<Arguments> rows = {{"unit", "share of time", "speedup [95% interval]"}};
-  for (const UnitResult &unit : result.units)
-    if (unit.share >= 0.01 || unit.alone)
-      rows.push_back({displayName(unit.source, directory),
-                      llvm::formatv("{0,3:f0}%", 100 * unit.share), figure(unit)});
-  if (const size_t rest = result.units.size() + 1 - rows.size())
-    rows.push_back({std::to_string(rest) + " more", " <1% each"});
-  if (result.accepted)
-    rows.push_back({"whole program", "", figure(*result.estimate)});
-  for (const auto &[name, estimate] : result.byWorkload)
-    rows.push_back({"  [" + name + "]", "", figure(estimate)});
-  std::string text = formatTable(rows);
-  text += llvm::formatv("\n{0} candidate{1} in {2:f0} s. ", result.evaluations,
-                        result.evaluations == 1 ? "" : "s", result.seconds);
-  if (result.accepted)
-    text += llvm::formatv("Confirmed on {0} fresh pairs and cached in {1}.\n",
-                          result.estimate->pairs, displayName(result.cache, directory));
-  else if (result.estimate)
-    text += "The best, " + figure(*result.estimate) + " on fresh pairs, is not surely faster.\n";
-  else
-    text += "None beat the baseline.\n";
-  return text + (result.needsRebuild ? "Build again, with no clean, to apply the change.\n" : "");
-}
-
-json::Object toJson(const TuneResult &result, const Path &directory) {
-  json::Array units;
-  for (const UnitResult &unit : result.units) {
-    json::Object object{{"source", displayName(unit.source, directory)},
-                        {"share", unit.share},
-                        {"recipe", unit.recipe},
-                        {"merged", unit.merged}};
-    if (unit.alone) {
-      object["speedup"] = unit.alone->speedup;
-      object["interval"] = json::Array{unit.alone->low, unit.alone->high};
-    }
-    units.push_back(std::move(object));
-  }
-  const Estimate estimate = result.accepted ? *result.estimate : Estimate{1, 1, 1};
-  json::Array masks;
-  for (const std::string &mask : result.masks)
-    masks.push_back(json::fixUTF8(mask));
-  json::Array workloads;
-  for (const auto &[name, part] : result.byWorkload)
-    workloads.push_back(json::Object{
-        {"name", name}, {"speedup", part.speedup}, {"interval", json::Array{part.low, part.high}}});
-  return json::Object{{"accepted", result.accepted},
-                      {"workloads", std::move(workloads)},
-                      {"runs", result.runs},
-                      {"speedup", estimate.speedup},
-                      {"interval", json::Array{estimate.low, estimate.high}},
-                      {"pairs", estimate.pairs},
-                      {"evaluations", result.evaluations},
-                      {"refused", toObject(result.refusals)},
-                      {"seconds", result.seconds},
-                      {"counters", result.usedHardwareCounters ? "hardware" : "software"},
-                      {"similar", result.similarPrograms},
-                      {"masked", std::move(masks)},
-                      {"units", std::move(units)}};
-}
-
-llvm::Expected<Answer> runVerification(const TuneOptions &options) {
-  CT_CHECK(takeTimingLock());
-  CT_TRY(result, verify(options));
-  const Estimate &estimate = result.estimate;
-  Answer answer;
-  if (estimate.pairs > 0)
-    answer = {json::Object{{"speedup", estimate.speedup},
-                           {"interval", json::Array{estimate.low, estimate.high}},
-                           {"pairs", estimate.pairs}},
-              llvm::formatv("The cached recipes give the same output, at {0} on {1} fresh pairs.\n",
-                            figure(estimate), estimate.pairs)};
-  if (result.refusal)
-    answer.fail(llvm::formatv("the cached recipes are refused as {0}: {1}; tune again",
-                              nameOf(result.refusal->kind), result.refusal->detail));
-  else if (isSurelySlower(estimate))
-    answer.fail("the cached recipes make the program slower; tune again");
-  answer.json["verified"] = answer.status == Success;
-  answer.json["accepted"] = result.accepted();
-  answer.json["evaluations"] = 0;
-  return answer;
-}
-
 llvm::Expected<Answer> run(Invocation &invocation) {
   CT_TRY(runDirectory, addEnvironmentAndConfig(invocation));
   const TuneOptions options = optionsOf(invocation, runDirectory);
-  if (valueOf<bool>(invocation.values, "verify"))
-    return runVerification(options);
+  if (valueOf<bool>(invocation.values, "verify")) {
+    CT_CHECK(takeTimingLock());
+    CT_TRY(result, verify(options));
+    return answerFor(result);
+  }
   if (valueOf<bool>(invocation.values, "if-stale")) {
     CT_TRY(fresh, isFresh(options));
     if (fresh) {
-      json::Object object = toJson({}, invocation.directory);
+      llvm::json::Object object = answerFor({}, invocation.directory).json;
       object["fresh"] = true;
       return Answer{std::move(object)};
     }
@@ -248,12 +151,7 @@ llvm::Expected<Answer> run(Invocation &invocation) {
   }
   CT_CHECK(takeTimingLock());
   CT_TRY(result, tune(options));
-  Answer answer{toJson(result, invocation.directory), summary(result, invocation.directory)};
-  if (result.interrupted) {
-    answer.status = Interrupted;
-    answer.error = "interrupted; what was confirmed so far is cached, and the next run resumes";
-  }
-  return answer;
+  return answerFor(result, invocation.directory);
 }
 
 } // namespace

@@ -2,8 +2,10 @@
 
 #include "driver/cache/tuning.h"
 #include "driver/project/fingerprint.h"
+#include "kb/local.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Config/llvm-config.h>
 
 #include <cmath>
 
@@ -68,6 +70,26 @@ llvm::Error Memory::remember(const Contest &contest) {
     }
   }
   return history.save(context, trials);
+}
+
+/// A program is named by its file and by a hash of where that lies, which tells nothing to those
+/// who get an export.
+llvm::Error addToLocalBase(const Subject &subject, const ConfirmedPlan &winner,
+                           size_t evaluations) {
+  const Recipe recipe = generalise(winner.plan, subject.code);
+  if (recipe.empty())
+    return llvm::Error::success();
+  const Path &image = subject.project.images.front().file;
+  const TrainedProgram program{
+      llvm::json::fixUTF8(image.filename().string()) + "-" + hashText(image.string()).substr(0, 6),
+      subject.profile.features,
+      {{recipe, winner.estimate.speedup, winner.estimate.low, winner.estimate.high}},
+      static_cast<int64_t>(evaluations),
+      subject.cpu,
+      LLVM_VERSION_STRING,
+      "clang-tune tune"};
+  CT_TRY(path, localBasePath());
+  return mergeIntoFile(path, {program}).takeError();
 }
 
 llvm::Expected<std::string> finishedKey(const Path &image, const std::vector<Workload> &workloads) {

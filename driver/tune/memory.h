@@ -1,5 +1,6 @@
 #pragma once
 
+#include "driver/search/verdict.h"
 #include "driver/strategy/strategy.h"
 #include "driver/tune/history.h"
 #include "driver/tune/session.h"
@@ -21,6 +22,9 @@ private:
   std::string context;
   std::map<Plan, double> saved;
 };
+
+/// Adds a confirmed winner to the user's own knowledge base.
+llvm::Error addToLocalBase(const Subject &subject, const ConfirmedPlan &winner, size_t evaluations);
 
 /// Identifies the workloads and the machines that time them.
 std::string identityOf(const TuneOptions &options);

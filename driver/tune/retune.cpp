@@ -23,4 +23,25 @@ llvm::Expected<bool> oldWinnerStillFits(Contest &contest, const Store &store, do
   return true;
 }
 
+llvm::Expected<bool> oldWinnerHarms(Contest &contest, const Store &store,
+                                    const Schedule &schedule) {
+  constexpr int pairs = 12;
+  const std::optional<BuildId> build = contest.buildOf(store.oldWinner());
+  if (!build || !contest.race.has(*build))
+    return false;
+  const std::optional<Refusal> refusal = contest.race.refusal(*build);
+  if (refusal && llvm::is_contained({Refusal::WrongOutput, Refusal::Crashed, Refusal::CheckFailed},
+                                    refusal->kind))
+    return true;
+  if (!refusal && contest.race.gain(*build) > -0.01)
+    return false;
+  // It may have been released.
+  CT_CHECK(contest.arena.build({store.oldWinner()}, schedule.end()).takeError());
+  std::mt19937_64 random;
+  CT_TRY(result,
+         confirm(contest.arena, *build, pairs, schedule.end(), schedule.runLimit(), random));
+  // A cluster that had no node for it in time has shown nothing.
+  return result.refusal ? contest.arena.now() < schedule.end() : isSurelySlower(result.estimate);
+}
+
 } // namespace ct

@@ -10,4 +10,7 @@ namespace ct {
 /// it did. Then it is made the leader.
 llvm::Expected<bool> oldWinnerStillFits(Contest &contest, const Store &store, double deadline);
 
+/// Whether it gave wrong results on this workload, or is surely slower on it.
+llvm::Expected<bool> oldWinnerHarms(Contest &contest, const Store &store, const Schedule &schedule);
+
 } // namespace ct

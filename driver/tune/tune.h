@@ -1,33 +1,9 @@
 #pragma once
 
-#include "driver/search/verdict.h"
+#include "driver/tune/result.h"
 #include "driver/tune/session.h"
 
 namespace ct {
-
-struct UnitResult {
-  Path source;
-  double share = 0;
-  Recipe recipe; ///< Its part of the accepted winner.
-  bool merged = false;
-  bool keptEarlier = false; ///< No winner was accepted, and an earlier tuning stays in force.
-  std::optional<Estimate> alone;
-};
-
-struct TuneResult {
-  bool accepted = false;
-  std::optional<Estimate> estimate;                         ///< The finalist's, accepted or not.
-  std::vector<std::pair<std::string, Estimate>> byWorkload; ///< If there are several.
-  bool interrupted = false; ///< And the winner is what had been confirmed by then.
-  size_t evaluations = 0, runs = 0;
-  std::map<std::string, size_t> refusals; ///< Candidates, by the name of their refusal.
-  std::vector<UnitResult> units;
-  std::vector<std::string> similarPrograms, masks;
-  bool usedHardwareCounters = false;
-  bool needsRebuild = false;
-  Path cache;
-  double seconds = 0;
-};
 
 llvm::Expected<TuneResult> tune(const TuneOptions &options);
 

@@ -39,7 +39,8 @@ std::string ruleAwaiting(const Path &file, llvm::StringRef targets, const Compil
   const std::string caller = callingProgram();
   if (!isPlainName || call.has("-Wp,") || (caller != "make" && caller != "gmake"))
     return "";
-  return (targets + ": $(wildcard " + file.native() + ")\n").str();
+  // With a tab, for the Makefiles that split a depfile at its spaces.
+  return (targets + ": $(wildcard\t" + file.native() + ")\n").str();
 }
 
 } // namespace

@@ -79,16 +79,20 @@ TEST_CASE("the prior starts with what helped the nearest programs") {
   CHECK(advice.promising == std::vector{unroll("4"), unroll("2")});
 }
 
-TEST_CASE("the bundled base was measured on at least a dozen programs of the corpus") {
+TEST_CASE("the bundled base is as large as the paper's, and was measured on the corpus") {
   const KnowledgeBase base = must(readBase(TEST_SOURCE_DIR "/kb/data/base.json"));
-  CHECK(base.size() >= 12);
+  CHECK(std::ranges::count_if(base, [](const auto &one) { return one.evaluations >= 200; }) >= 61);
+  size_t sequences = 0;
   for (const TrainedProgram &trained : base) {
     const std::string stem = TEST_SOURCE_DIR "/kb/corpus/" + trained.name;
     CHECK((isFile(stem + ".c") || isFile(stem + ".cpp")));
-    CHECK(trained.evaluations > 0);
-    for (const Sequence &sequence : trained.sequences)
+    sequences += trained.sequences.size();
+    for (const Sequence &sequence : trained.sequences) {
       CHECK(sequence.low > 1);
+      CHECK(usablePart(sequence.recipe) == sequence.recipe);
+    }
     if (!trained.sequences.empty())
       CHECK(consult(base, trained.features, 1).cluster.at(0) == trained.name);
   }
+  CHECK(sequences >= 366);
 }

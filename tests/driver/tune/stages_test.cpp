@@ -76,3 +76,21 @@ TEST_CASE("a PMU's misses choose among programs that were measured without one")
   CHECK(clusterOf(80, 2) == std::vector<std::string>{"chasing"});
   CHECK(clusterOf(3, 30) == std::vector<std::string>{"parsing"});
 }
+
+TEST_CASE("a PMU's readings find their program in the bundled base, which was simulated") {
+  const KnowledgeBase base = must(readBase(TEST_SOURCE_DIR "/kb/data/base.json"));
+  for (const TrainedProgram &program : base) {
+    if (program.sequences.empty())
+      continue;
+    // Another CPU misses a fifth more often, and no simulation runs beside a PMU.
+    Events blocks = {{"TOT_INS", 1e9}}, hardware = {{"PAPI_TOT_INS", 4e9}};
+    for (const auto &[name, rate] : program.features)
+      if (name.starts_with("L1_") || name.starts_with("L2_") || name.starts_with("L3_") ||
+          name.starts_with("TLB_") || name == "BR_MSP")
+        hardware["PAPI_" + name] = 1.2e9 * rate;
+      else if (!name.ends_with("CYC") && name != "STL_ICY" && name != "BR_PRC")
+        blocks[name] = 1e9 * rate;
+    const Advice advice = consult(base, featuresOf(blocks, {}, hardware), 1);
+    CHECK_MESSAGE(advice.cluster.at(0) == program.name, program.name);
+  }
+}
