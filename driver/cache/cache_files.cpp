@@ -99,7 +99,8 @@ llvm::Error writeTogether(const Path &cacheFolder, const std::map<Path, json::Ar
   uint64_t totalBytes = 0;
   for (const auto &[file, items] : files) {
     const uint64_t bytes = formatDocument(format, items).size();
-    if (bytes > maxFileBytes || (totalBytes += bytes) > maxPendingBytes / 2)
+    totalBytes += bytes;
+    if (bytes > maxFileBytes || totalBytes > maxPendingBytes / 2)
       return fail("{0} would be larger than the limit of {1} bytes", file.string(), maxFileBytes);
     if (!items.empty() || isFile(file) || isFile(pendingFile(cacheFolder)))
       changes.push_back(json::Object{{"kind", file.parent_path().filename().string()},

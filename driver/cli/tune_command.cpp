@@ -68,7 +68,8 @@ Workload workloadOf(const Invocation &invocation, const std::string &name,
   for (const std::string &output : valueOf<Arguments>(values, "output"))
     workload.outputs.push_back(resolve(invocation.directory, output));
   if (const auto &weight = values["weight"].as<std::string>();
-      !llvm::to_float(weight, workload.weight) || !(workload.weight > 0 && workload.weight <= 1e6))
+      !llvm::to_float(weight, workload.weight) || std::isnan(workload.weight) ||
+      workload.weight <= 0 || workload.weight > 1e6)
     throw po::error("weight is '" + weight + "'; give a number above 0, up to a million");
   if (!workload.command.empty())
     return workload;

@@ -12,7 +12,7 @@ public:
   Judge(Contest &contest, const Schedule &schedule, uint64_t seed)
       : contest(contest), arena(contest.arena), schedule(schedule), random(seed) {}
 
-  llvm::Expected<Verdict> decide() {
+  llvm::Expected<Verdict> decide(size_t evaluations) {
     Verdict verdict;
     while (!verdict.finalist && contest.race.leader() != baselineBuild && hasTime(0)) {
       CT_CHECK(confirmLeader(verdict));
@@ -24,7 +24,7 @@ public:
     llvm::Error error =
         verdict.finalist->plan.merged ? confirmFallback(verdict) : timeEachUnit(verdict);
     if (!error)
-      error = weighEachPart(verdict);
+      error = weighEachPart(verdict, evaluations - std::min(evaluations, contest.race.size()));
     // The winner stands without these.
     if (!interrupted() && error)
       return error;
@@ -107,7 +107,7 @@ private:
     return llvm::Error::success();
   }
 
-  llvm::Error weighEachPart(Verdict &verdict) {
+  llvm::Error weighEachPart(Verdict &verdict, size_t spare) {
     constexpr int pairs = 8;
     const Plan &winner = verdict.finalist->plan;
     std::vector<std::pair<std::string, Plan>> parts;
@@ -124,8 +124,11 @@ private:
         continue;
       CT_TRY(built, arena.build({rest}, schedule.end()));
       const BuildId *build = std::get_if<BuildId>(&built.front());
-      if (!build || !hasTime(0))
+      const bool isNew = build && !contest.race.has(*build) &&
+                         !(verdict.fallback && verdict.fallback->plan == rest);
+      if (!build || !hasTime(0) || (isNew && spare == 0))
         continue;
+      spare -= isNew;
       CT_TRY(result, confirm(arena, *contest.buildOf(winner), pairs, schedule.end(),
                              schedule.runLimit(), random, *build));
       if (!result.refusal)
@@ -142,8 +145,9 @@ private:
 
 } // namespace
 
-llvm::Expected<Verdict> judge(Contest &contest, const Schedule &schedule, uint64_t seed) {
-  return Judge(contest, schedule, seed).decide();
+llvm::Expected<Verdict> judge(Contest &contest, const Schedule &schedule, uint64_t seed,
+                              size_t evaluations) {
+  return Judge(contest, schedule, seed).decide(evaluations);
 }
 
 llvm::Expected<bool> Checkpoint::takeIfDue() {

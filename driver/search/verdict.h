@@ -25,8 +25,10 @@ struct Verdict {
 
 /// Verifies the leader and confirms it on fresh pairs. A leader that turns out wrong gives way to
 /// the next best. One that is merely not confirmed has no successor, since every further try
-/// would raise the chance of accepting code that is no faster.
-llvm::Expected<Verdict> judge(Contest &contest, const Schedule &schedule, uint64_t seed);
+/// would raise the chance of accepting code that is no faster. Builds that are run to weigh the
+/// winner's parts count towards `evaluations`.
+llvm::Expected<Verdict> judge(Contest &contest, const Schedule &schedule, uint64_t seed,
+                              size_t evaluations);
 
 /// Confirms a leader now and then during a long search, so that an interrupt need not lose it.
 /// That takes at most 4% of the time, and has no part in the final verdict.

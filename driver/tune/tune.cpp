@@ -103,7 +103,7 @@ private:
       CT_CHECK(reduce(contest, schedule.endOfReduction(), options.evaluations));
     }
     progress.stage("confirming");
-    return judge(contest, schedule, options.seed);
+    return judge(contest, schedule, options.seed, options.evaluations);
   }
 
   /// After an interrupt, the verdict is the last checkpoint's.

@@ -8,7 +8,7 @@ same_as_clang -O3 -MMD -c main.c
 # A tuned unit also depends on its tuning.
 adds_the_tuning() {
   has '^  .clang-tune/units/hot.c.json$' "$1"
-  diff <(tr -s ' \\' '\n' <"$1" | grep -v clang-tune/) <(tr -s ' \\' '\n' <"$theirs/$1")
+  diff <(tr -s ' \134' '\n' <"$1" | grep -v clang-tune/) <(tr -s ' \134' '\n' <"$theirs/$1")
   links_to "$TUNED" hot.o
 }
 like_clang -O3 -MD -MP -MT x -MF a.Tpo -c hot.c

@@ -6,7 +6,6 @@ exits 0 clang-tune explain
 has '^hot.c: tuned, merged into app: 4.00x' "$out"
 has '^  step at hot.c:7, [0-9]+% of the time' "$out"
 has 'worth 2.00x .*; like -flto' "$out"
-has 'worth [12].00x .*; like -fprofile-use' "$out"
 exits 0 clang-tune explain main.c --json
 answer "[(u['state'], 'not among the hot units' in u['reason']) for u in units] == [('plain', True)]"
 exits 1 clang-tune explain nothing.c
@@ -16,6 +15,7 @@ build_tuned
 edit_tuning 's/"recipe": \[/&{"set":"unroll","to":"4","in":"work","loop":0},{"set":"lsr","to":"off"},/;
   s/"functions": \[/&{"name":"work","unit":"","file":"hot.c","line":16,"share":0.1,"loops":[{"index":0,"line":19,"height":1}]},/'
 exits 0 clang-tune explain hot.c
+has 'worth 2.00x .*; like -fprofile-use' "$out"
 has 'loop at 19 unrolled 4 times' "$out"
 has 'like #pragma clang loop unroll_count\(4\)' "$out"
 has 'like -mllvm -disable-lsr=true' "$out"

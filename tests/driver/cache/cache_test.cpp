@@ -75,7 +75,8 @@ TEST_CASE_FIXTURE(Fixture, "a newer format is named") {
 }
 
 TEST_CASE_FIXTURE(Fixture, "conflict markers are damage") {
-  CHECK(problemAfter("\n", "\n<<<<<<< HEAD\n").find("a.c.json has git conflict markers") != std::string::npos);
+  CHECK(problemAfter("\n", "\n<<<<<<< HEAD\n").find("a.c.json has git conflict markers") !=
+        std::string::npos);
 }
 
 TEST_CASE_FIXTURE(Fixture, "deep nesting is refused") {

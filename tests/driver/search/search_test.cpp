@@ -41,7 +41,7 @@ Verdict tuneOn(SimulatedArena &arena, Strategy &strategy, uint64_t seed,
   const Schedule schedule(contest, budget, budget);
   must(search(contest, strategy, schedule, evaluations, [] { return llvm::Error::success(); }));
   must(reduce(contest, schedule.endOfReduction(), evaluations));
-  const Verdict verdict = must(judge(contest, schedule, seed));
+  const Verdict verdict = must(judge(contest, schedule, seed, evaluations));
   CHECK(arena.now() <= budget);
   return verdict;
 }
@@ -214,4 +214,15 @@ TEST_CASE("no more candidates run than --evaluations allows") {
   SimulatedArena arena(1, [](const Plan &plan) { return 1 + 0.1 * plan.size(); });
   CHECK(tuneAuto(arena, 1, 7).accepted);
   CHECK(arena.runs.size() <= 1 + 7);
+}
+
+TEST_CASE("each part of a winner is weighed against the winner without it") {
+  SimulatedArena arena(1, [](const Plan &plan) {
+    return (uses(plan, "profile") ? 2 : 1) * (uses(plan, "lsr") ? 1.5 : 1);
+  });
+  Plan plan(1);
+  plan.recipes[0] = {{"lsr", "off"}, {"profile", "on"}};
+  const Verdict verdict = tuneOn(arena, *makeListed({plan}), 1);
+  CHECK(std::abs(verdict.worth.at("profile=on").speedup - 2) < 0.15);
+  CHECK(std::abs(verdict.worth.at("lsr=off").speedup - 1.5) < 0.1);
 }

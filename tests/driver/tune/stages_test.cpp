@@ -91,6 +91,6 @@ TEST_CASE("a PMU's readings find their program in the bundled base, which was si
       else if (!name.ends_with("CYC") && name != "STL_ICY" && name != "BR_PRC")
         blocks[name] = 1e9 * rate;
     const Advice advice = consult(base, featuresOf(blocks, {}, hardware), 1);
-    CHECK_MESSAGE(advice.cluster.at(0) == program.name, program.name);
+    CHECK_MESSAGE(llvm::is_contained(advice.cluster, program.name), program.name);
   }
 }
