@@ -158,11 +158,14 @@ llvm::Expected<bool> Checkpoint::takeIfDue() {
     return false;
   Verdict fresh;
   CT_CHECK(Judge(contest, schedule, contest.race.size()).confirmLeader(fresh));
-  if (fresh.accepted)
+  const bool isBetter =
+      fresh.accepted && (!verdict.accepted || fresh.finalist->estimate.speedup >
+                                                  1.01 * verdict.finalist->estimate.speedup);
+  if (isBetter)
     verdict = fresh;
   gainThen = contest.race.gain(contest.race.leader());
   takenAt = contest.arena.now();
-  return fresh.accepted;
+  return isBetter;
 }
 
 } // namespace ct

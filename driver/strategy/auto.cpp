@@ -33,21 +33,25 @@ public:
     std::vector<Plan> plans = briefing.earlier;
     llvm::append_values(plans, both, specialise({clone, polly}, code), specialise({clone}, code),
                         merged, profiled);
-    for (const Recipe &recipe : llvm::ArrayRef(briefing.advice.promising).take_front(6))
-      plans.push_back(specialise(recipe, code));
     openings = makeListed(std::move(plans));
+    pool = specialiseEach(briefing.advice.promising, code);
+    prior = makeListed(llvm::ArrayRef(pool).take_front(6));
+    llvm::append_range(pool, specialiseEach(briefing.advice.fromCluster, code));
+    std::set<Plan> seen;
+    std::erase_if(pool, [&](const Plan &plan) { return !seen.insert(plan).second; });
   }
 
-  llvm::Error prepare(Contest &contest, double progress, double deadline) override {
+  llvm::Error prepare(Contest &contest, double, double deadline) override {
     learnFrom(contest);
     shortlist.reset();
     const size_t width = contest.arena.width(), breadth = breadthOf(contest, deadline);
-    if (!opened || breadth < 3 || hasConverged(contest))
+    ranks = breadth >= 3;
+    if (!opened || !ranks || hasConverged(contest))
       return llvm::Error::success();
     // What was sketched before costs nothing to rank again.
     std::erase_if(pool, [&](const Plan &plan) { return contest.hasTried(plan); });
     for (size_t added = 0; added < breadth * width; ++added)
-      if (Plan plan = draw(contest, added % 2 ? 1 : progress);
+      if (Plan plan = added % 2 ? draw(contest, 1) : leap(contest);
           !contest.hasTried(plan) && !llvm::is_contained(pool, plan))
         pool.push_back(std::move(plan));
     CT_CHECK(rankByPromise(contest, briefing.code, pool, deadline).moveInto(pool));
@@ -62,7 +66,10 @@ public:
       return shortlist->propose(contest, progress);
     if (std::optional<Plan> plan = openings->propose(contest, progress))
       return plan;
-    opened = true;
+    // Where runs are scarce, the base's recipes must earn theirs like any others.
+    if (const bool wasOpened = std::exchange(opened, true); !ranks || !wasOpened)
+      if (std::optional<Plan> plan = prior->propose(contest, progress))
+        return plan;
     return hasConverged(contest) ? std::nullopt : std::optional(draw(contest, progress));
   }
 
@@ -94,6 +101,14 @@ private:
     while (!plan || briefing.hopeless.erase(*plan))
       plan = refine(contest);
     return *plan;
+  }
+
+  /// A sketch costs no run, so it can be spent far from the leader.
+  Plan leap(const Contest &contest) {
+    Plan plan = moves.chance(0.5) ? contest.planOf(contest.race.favourite())
+                                  : Plan(briefing.code.units.size());
+    moves.cross(plan, moves.randomPlan());
+    return normalised(std::move(plan));
   }
 
   Plan refine(const Contest &contest) {
@@ -141,9 +156,9 @@ private:
   }
 
   Briefing briefing;
-  std::unique_ptr<Strategy> openings, hybrid, shortlist;
+  std::unique_ptr<Strategy> openings, prior, hybrid, shortlist;
   Moves moves;
-  bool opened = false;
+  bool opened = false, ranks = false;
   std::vector<Plan> pool; ///< Sketched but not tried, the most promising first.
   BuildId leader = baselineBuild;
   size_t triedWhenLeaderCame = 0;
