@@ -7,9 +7,10 @@ mkdir -p "$results"
 
 # try NAME RECIPES OTHER-COMMAND COMPILER-ARGUMENTS...
 try() {
-  "${@:4}" -O3 -w -lm -o program
-  # Csmith does not promise that its programs end.
-  if timeout 0.2 ./program >/dev/null; then
+  # Csmith does not promise that its programs end, and an optimiser may drop an endless loop.
+  "${@:4}" -O0 -w -lm -o program
+  if timeout 2 ./program >/dev/null; then
+    "${@:4}" -O3 -w -lm -o program
     "$TEST_BUILD_DIR/lib/clang-tune/study" miscompiles "$2" "$(cksum <<<"$1" | cut -d' ' -f1)" "$3" \
       20 '' ./program 2>"$err" || fail "$1: $(tail -n 1 "$err")"
   fi >"$out"
