@@ -27,8 +27,9 @@ pairs() { cat "$results"/* | awk '/^pairs/ { sum += $2 } END { print sum }'; }
 for ((seed = 1; $(pairs) < ${PAIRS:-5000}; seed++)); do
   [ ! -e "$results/csmith-$seed" ] || continue
   csmith --seed "$seed" --max-funcs 4 --max-block-depth 4 --no-argc -o random.c
-  # Many are nearly empty.
-  [ "$(wc -c <random.c)" -gt 12000 ] || continue
+  # Many are nearly empty, and a few take seconds to compile.
+  bytes=$(wc -c <random.c)
+  ((bytes > 12000 && bytes < 30000)) || continue
   try "csmith-$seed" 48 ./program clang-tune -I/usr/include/csmith random.c
 done
 echo "$(pairs) pairs"
