@@ -1,7 +1,8 @@
 """The build stage: the baseline and the peers, each in a tree of its own."""
 
 import shlex
-import time
+import shutil
+from pathlib import Path
 
 from . import sides, source
 from .process import StepFailed
@@ -16,27 +17,30 @@ def ensure_built(space: Workspace, side: Side) -> Build:
         return saved
     space.say(f"building {side.name}")
     space.records.drop(Timing, side.name)
-    record, start = Build(), time.monotonic()
+    record = Build()
     try:
-        build_from_scratch(space, _trained(space, side) if side.profile_guided else side)
+        built = _trained(space, side) if side.profile_guided else side
+        record.seconds = build_from_scratch(space, built)
     except StepFailed as error:
         record.error = str(error)
         space.say(f"{side.name}: {error}")
-    record.seconds = time.monotonic() - start
     space.records.save(record, side.name)
     return record
 
 
-def build_from_scratch(space: Workspace, side: Side) -> None:
+def build_from_scratch(space: Workspace, side: Side, cache: Path | None = None) -> float:
+    """Returns the seconds of the build step. The tuned side starts with a copy of `cache`."""
     tree, env = space.tree(side), space.build_environment(side)
     source.fresh_copy(space, tree)
     if side == sides.TUNED:
-        empty_folder(space.tuner_state)
         empty_folder(tree / ".clang-tune")
+    if cache:
+        shutil.copytree(cache, tree / ".clang-tune", dirs_exist_ok=True)
     space.shell("configure", space.program.configure, tree, env)
-    space.shell("build", space.program.build, tree, env)
+    seconds = space.shell("build", space.program.build, tree, env)
     if not space.binary(side).is_file():
         raise StepFailed(f"the build did not make {space.program.program}")
+    return seconds
 
 
 def _trained(space: Workspace, side: Side) -> Side:

@@ -7,6 +7,7 @@ from . import options, report, source
 from .building import ensure_built
 from .options import Options
 from .process import StepFailed
+from .rebuilding import ensure_rebuilt
 from .records import Source, Timing, Tuning
 from .results import Row, read_row
 from .sides import BASELINE, TUNED
@@ -60,6 +61,8 @@ def _run_stages(space: Workspace, chosen: Options) -> None:
             ensure_built(space, peer)
     if "tune" in chosen.stages and chosen.tuned:
         ensure_tuned(space, chosen.budget or space.program.budget, chosen.tune_options)
+    if "rebuild" in chosen.stages and chosen.tuned:
+        ensure_rebuilt(space)
     if "time" in chosen.stages:
         ensure_timed(space, chosen.columns, seconds(chosen.allowance or space.program.allowance))
 

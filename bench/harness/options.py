@@ -11,7 +11,7 @@ from .sides import PEERS, TUNED, Side
 from .suite import Program, SuiteError
 from .workspace import Settings
 
-STAGES = ("build", "tune", "time", "report")
+STAGES = ("build", "tune", "rebuild", "time", "report")
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,11 @@ def _parser() -> argparse.ArgumentParser:
     add("--flags", default="", help="compiler flags for every side")
     add("--tune-options", default="", metavar="OPTIONS", help="more options for clang-tune tune")
     add("--stage", default=",".join(STAGES), metavar="LIST", help="some of %(default)s")
-    add("--redo", choices=STAGES[:3], help="forget this stage's results and those of later stages")
+    add(
+        "--redo",
+        choices=("build", "tune", "time"),
+        help="forget this stage's results and those of later stages",
+    )
     add(
         "--downloads",
         type=Path,

@@ -30,7 +30,15 @@ class Tuning:
     evaluations: int = 0
     seconds: float = 0.0
     peak_bytes: int = 0
-    rebuild_seconds: float = 0.0
+
+
+@dataclass
+class Rebuild:
+    """Seconds of a clean build: with clang, tuned, and tuned with an empty state folder."""
+
+    plain: float
+    again: float
+    elsewhere: float
 
 
 @dataclass
@@ -43,7 +51,7 @@ class Timing:
     seconds: list[float] = field(default_factory=list)
 
 
-Record = TypeVar("Record", Source, Build, Tuning, Timing)
+Record = TypeVar("Record", Source, Build, Tuning, Rebuild, Timing)
 
 
 class Records:

@@ -13,7 +13,7 @@ _LEGEND = (
 
 def render(title: str, rows: list[Row], columns: list[str]) -> str:
     sections = [f"## {title}", _LEGEND, _speedups(rows, columns), _summary(rows, columns)]
-    sections += [_tuning_cost(rows), _problems(rows)]
+    sections += [_tuning_cost(rows), _building_cost(rows), _problems(rows)]
     return "\n\n".join(filter(None, sections))
 
 
@@ -102,7 +102,6 @@ def _tuning_cost(rows: list[Row]) -> str:
             tuning.budget,
             f"{tuning.seconds:.1f}",
             f"{tuning.peak_bytes / 2**20:.0f}",
-            f"{tuning.rebuild_seconds:.1f}",
         ]
         for row, tuning in tuned
     ]
@@ -113,9 +112,22 @@ def _tuning_cost(rows: list[Row]) -> str:
         "Budget",
         "Tuning, s",
         "Peak memory, MiB",
-        "Rebuild, s",
     ]
     return _table(header, lines)
+
+
+def _building_cost(rows: list[Row]) -> str:
+    builds = {_name(row): row.rebuild for row in rows if row.rebuild}
+    if not builds:
+        return ""
+    again = {name: build.again / build.plain for name, build in builds.items()}
+    elsewhere = {name: build.elsewhere / build.plain for name, build in builds.items()}
+    lines = [
+        [name, f"{build.plain:.1f}", f"{again[name]:.2f}", f"{elsewhere[name]:.2f}"]
+        for name, build in builds.items()
+    ]
+    lines.append(["Geometric mean", "", _mean(again, len(rows)), _mean(elsewhere, len(rows))])
+    return _table(["Clean build", "clang, s", "Tuned, times that", "With no state folder"], lines)
 
 
 def _problems(rows: list[Row]) -> str:

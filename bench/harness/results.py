@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from statistics import median
 
 from . import stats
-from .records import Build, Records, Timing, Tuning
+from .records import Build, Rebuild, Records, Timing, Tuning
 from .sides import BASELINE, TUNED, Side
 from .suite import Program
 
@@ -25,6 +25,7 @@ class Row:
     baseline_seconds: float | None
     tuning: Tuning | None
     cells: dict[str, Cell]
+    rebuild: Rebuild | None = None
 
     @property
     def failure(self) -> str:
@@ -45,7 +46,8 @@ def read_row(program: Program, records: Records, columns: list[Side], error: str
         times += timing.baseline_seconds if timing else []
     error = error or (records.load(Build, BASELINE.name) or Build()).error or baseline.error
     tuning = records.load(Tuning, TUNED.name) if TUNED in columns else None
-    return Row(program, error, median(times) if times else None, tuning, cells)
+    rebuild = records.load(Rebuild, TUNED.name) if tuning else None
+    return Row(program, error, median(times) if times else None, tuning, cells, rebuild)
 
 
 def _cell(timing: Timing | None, baseline_scales: bool) -> Cell:

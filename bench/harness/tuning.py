@@ -6,11 +6,11 @@ from typing import Any
 from . import process
 from .building import build_from_scratch
 from .process import Finished, StepFailed
-from .records import Timing, Tuning
+from .records import Rebuild, Timing, Tuning
 from .sides import BASELINE, TUNED
 from .suite import seconds
 from .workload import Workload, expand
-from .workspace import Workspace
+from .workspace import Workspace, empty_folder
 
 # A tuner that overruns its budget is reported with its true time; only one that hangs is stopped.
 _GRACE_SECONDS = 600
@@ -21,12 +21,16 @@ def ensure_tuned(space: Workspace, budget: str, options: list[str]) -> None:
         return
     space.say(f"building with clang-tune and tuning for {budget}")
     space.records.drop(Timing, TUNED.name)
+    space.records.drop(Rebuild, TUNED.name)
+    empty_folder(space.tuner_state)
     record = Tuning(budget=budget)
     try:
         build_from_scratch(space, TUNED)
         plain = space.binary(TUNED).read_bytes()
         _tune(space, record, options)
-        _rebuild(space, record)
+        space.shell(
+            "rebuild", space.program.build, space.tree(TUNED), space.build_environment(TUNED)
+        )
         if record.accepted:
             _assert_in_force(space, plain)
         _verify(space)
@@ -61,11 +65,6 @@ def _tune(space: Workspace, record: Tuning, extra_options: list[str]) -> None:
         record.evaluations = int(answer["evaluations"])
     except (KeyError, TypeError, ValueError) as error:
         raise StepFailed(f"clang-tune tune gave an incomplete answer: {error!r}") from error
-
-
-def _rebuild(space: Workspace, record: Tuning) -> None:
-    env = space.build_environment(TUNED)
-    record.rebuild_seconds = space.shell("rebuild", space.program.build, space.tree(TUNED), env)
 
 
 def _assert_in_force(space: Workspace, plain: bytes) -> None:

@@ -1,6 +1,8 @@
 import unittest
+from dataclasses import replace
 
 from harness import report
+from harness.records import Rebuild
 from harness.results import Cell, Row
 from harness.stats import Speedup
 from harness.suite import Program
@@ -27,3 +29,12 @@ class ReportTest(unittest.TestCase):
         self.assertIn("| Worst, all | 1.000 (c) |", text)
         self.assertIn("with differing outputs | 4.000 (3 of 5) |", text)
         self.assertIn("- e, gcc: build failed", text)
+
+    def test_clean_builds_are_given_as_multiples_of_clangs_time(self) -> None:
+        rows = [
+            replace(row("a", Cell()), rebuild=Rebuild(2, 2, 8)),
+            replace(row("b", Cell()), rebuild=Rebuild(10, 40, 40)),
+        ]
+        text = report.render("suite", rows, ["gcc"])
+        self.assertIn("| a | 2.0 | 1.00 | 4.00 |", text)
+        self.assertIn("| Geometric mean |  | 2.000 (2 of 2) | 4.000 (2 of 2) |", text)
