@@ -3,6 +3,7 @@
 #include "driver/cache/cache.h"
 #include "driver/replay/compile.h"
 #include "driver/replay/merge.h"
+#include "driver/replay/merged_objects.h"
 #include "driver/support/parallel.h"
 #include "passes/ir/digest.h"
 #include "passes/ir/frontend.h"
@@ -67,9 +68,8 @@ llvm::Expected<Outcome> mergeAndLink(const Project &project, const Image &image,
   if (code.digest != tuning.offer.digest)
     return Outcome::CodeChanged;
 
-  CT_TRY(applied, compileWithOffers(
-                      bitcodeCommand(project.units[bitcode.begin()->first], merged, changes.merged),
-                      merged, {{tuning.offer}}, {}));
+  CT_TRY(applied, MergedCompile(project.units[bitcode.begin()->first], merged, tuning.offer)
+                      .run(changes.merged));
   if (!applied)
     return Outcome::CodeChanged;
   for (const size_t unit : llvm::make_first_range(bitcode))

@@ -53,10 +53,26 @@ llvm::Expected<Plan> dropChoices(Contest &contest, Plan plan, bool onlyInert, do
   return plan;
 }
 
+/// Merged units are compiled twice in every clean build, so the merging has to earn that.
+llvm::Expected<Plan> dropMerging(Contest &contest, Plan plan, double deadline, size_t evaluations) {
+  Plan apart = plan;
+  apart.merged = false;
+  if (!plan.merged || contest.race.size() >= evaluations ||
+      contest.arena.now() + contest.arena.buildSeconds(apart) > deadline)
+    return plan;
+  CT_CHECK(contest.build({apart}, deadline));
+  const std::optional<BuildId> build = contest.buildOf(apart);
+  if (!build || *build == baselineBuild)
+    return plan;
+  CT_TRY(asGood, keepsUp(contest, *build, deadline));
+  return asGood ? apart : plan;
+}
+
 } // namespace
 
 llvm::Error reduce(Contest &contest, double deadline, size_t evaluations) {
   Plan plan = contest.planOf(contest.race.leader());
+  CT_CHECK(dropMerging(contest, plan, deadline, evaluations).moveInto(plan));
   // Choices that change no code go first, since they cost no runs.
   for (const bool onlyInert : {true, false})
     if (plan.size() > 1)

@@ -1,4 +1,5 @@
 #include "driver/strategy/moves.h"
+#include "driver/strategy/steps.h"
 #include "driver/strategy/strategy.h"
 #include "driver/strategy/surrogate.h"
 
@@ -10,32 +11,65 @@ bool callsThroughPointers(const Events &counters) {
          counters.at("CALL_INDIRECT") > 1e-4 * counters.at("TOT_INS");
 }
 
+Choice widestClone() {
+  return {entries::clone, findEntry(entries::clone)->values.back().str(), hotCode};
+}
+
+/// The moves that change the whole program, and that gain on most.
+std::vector<Plan> openingsFor(const HotCode &code) {
+  Plan profiled(code.units.size()), merged(code.units.size());
+  for (auto [recipe, unit] : llvm::zip(profiled.recipes, code.units)) {
+    recipe = {{entries::profile, "on"}};
+    if (callsThroughPointers(unit.profile.counters))
+      choose(recipe, {entries::callees, "on"});
+  }
+  merged.merged = code.canMerge;
+  Plan both = profiled;
+  both.merged = code.canMerge;
+  return {both,
+          specialise({widestClone(), {entries::polly, "on", hotCode}}, code),
+          specialise({widestClone()}, code),
+          specialise({{entries::hugePages, "on"}}, code),
+          merged,
+          profiled};
+}
+
+/// What those leave to gain shows best on top of them.
+std::vector<Plan> sweepsFor(const HotCode &code) {
+  return specialiseEach(
+      {{{entries::hugePages, "on"}}, {{entries::prefetchHashed, "2", hotCode}}, {widestClone()}},
+      code);
+}
+
+/// A recipe from the base knows nothing of this program's calls and memory, and would lose to a
+/// leader that does. So it is added to the leader, in place of any other way to arrange the loops.
+Plan onTopOf(Plan leader, const Plan &plan) {
+  if (uses(plan, entries::pipeline) || uses(leader, entries::pipeline))
+    return plan;
+  if (uses(plan, entries::polly))
+    for (Recipe &recipe : leader.recipes)
+      std::erase_if(recipe, [](const Choice &choice) { return !choice.function.empty(); });
+  return withChange(std::move(leader), Plan(plan.recipes.size()), plan);
+}
+
 /// Earlier winners, the broad moves, the base's prior and the hybrid paper's candidates; then local
 /// refinement of whatever leads. Where runs are what is scarce, many plans are sketched and the
 /// most promising run.
 class Auto : public Strategy {
 public:
   explicit Auto(Briefing given)
-      : briefing(std::move(given)), hybrid(makeHybrid(briefing)),
-        moves(briefing.code, briefing.seed) {
+      : briefing(std::move(given)), moves(briefing.code, briefing.seed),
+        hybrid(specialiseEach(briefing.advice.hybrid(), briefing.code)) {
     const HotCode &code = briefing.code;
-    Plan profiled(code.units.size()), merged(code.units.size());
-    for (auto [recipe, unit] : llvm::zip(profiled.recipes, code.units)) {
-      recipe = {{entries::profile, "on"}};
-      if (callsThroughPointers(unit.profile.counters))
-        choose(recipe, {entries::callees, "on"});
-    }
-    merged.merged = code.canMerge;
-    Plan both = profiled;
-    both.merged = code.canMerge;
-    const Choice clone{entries::clone, findEntry(entries::clone)->values.back().str(), hotCode};
-    const Choice polly{entries::polly, "on", hotCode};
     std::vector<Plan> plans = briefing.earlier;
-    llvm::append_values(plans, both, specialise({clone, polly}, code), specialise({clone}, code),
-                        merged, profiled);
+    for (const Plan &opening : openingsFor(code)) {
+      plans.push_back(normalised(opening));
+      steps.add(Plan(code.units.size()), plans.back());
+    }
     openings = makeListed(std::move(plans));
     pool = specialiseEach(briefing.advice.promising, code);
-    prior = makeListed(llvm::ArrayRef(pool).take_front(6));
+    llvm::append_range(additions, sweepsFor(code));
+    llvm::append_range(additions, llvm::ArrayRef(pool).take_front(6));
     llvm::append_range(pool, specialiseEach(briefing.advice.fromCluster, code));
     std::set<Plan> seen;
     std::erase_if(pool, [&](const Plan &plan) { return !seen.insert(plan).second; });
@@ -44,6 +78,7 @@ public:
   llvm::Error prepare(Contest &contest, double, double deadline) override {
     learnFrom(contest);
     shortlist.reset();
+    pile = steps.pileOnto(contest.planOf(contest.race.favourite()), contest, moves);
     const size_t width = contest.arena.width(), breadth = breadthOf(contest, deadline);
     ranks = breadth >= 3;
     if (!opened || !ranks || hasConverged(contest))
@@ -62,13 +97,15 @@ public:
   }
 
   std::optional<Plan> propose(const Contest &contest, double progress) override {
+    if (pile && opened)
+      return std::exchange(pile, std::nullopt);
     if (shortlist)
       return shortlist->propose(contest, progress);
     if (std::optional<Plan> plan = openings->propose(contest, progress))
       return plan;
     // Where runs are scarce, the base's recipes must earn theirs like any others.
     if (const bool wasOpened = std::exchange(opened, true); !ranks || !wasOpened)
-      if (std::optional<Plan> plan = prior->propose(contest, progress))
+      if (std::optional<Plan> plan = addNext(additions, contest))
         return plan;
     return hasConverged(contest) ? std::nullopt : std::optional(draw(contest, progress));
   }
@@ -93,11 +130,25 @@ private:
     return contest.race.size() >= std::max<size_t>(200, 3 * triedWhenLeaderCame);
   }
 
+  /// Uses up the plans at the front that would bring nothing new.
+  std::optional<Plan> addNext(std::vector<Plan> &plans, const Contest &contest) {
+    const Plan &base = contest.planOf(contest.race.favourite());
+    while (!plans.empty()) {
+      const Plan plan = onTopOf(base, plans.front());
+      plans.erase(plans.begin());
+      if (!contest.hasTried(plan)) {
+        steps.add(base, plan);
+        return plan;
+      }
+    }
+    return std::nullopt;
+  }
+
   Plan draw(const Contest &contest, double progress) {
     constexpr double hybridShare = 0.25;
     std::optional<Plan> plan;
     if (progress < hybridShare)
-      plan = hybrid->propose(contest, progress);
+      plan = addNext(hybrid, contest);
     while (!plan || briefing.hopeless.erase(*plan))
       plan = refine(contest);
     return *plan;
@@ -133,6 +184,7 @@ private:
     }
     plan = normalised(std::move(plan));
     pending.emplace_back(plan, base);
+    steps.add(base, plan);
     return plan;
   }
 
@@ -156,8 +208,11 @@ private:
   }
 
   Briefing briefing;
-  std::unique_ptr<Strategy> openings, prior, hybrid, shortlist;
   Moves moves;
+  std::unique_ptr<Strategy> openings, shortlist;
+  std::vector<Plan> additions, hybrid; ///< Yet to be tried on top of the leader.
+  Steps steps;
+  std::optional<Plan> pile;
   bool opened = false, ranks = false;
   std::vector<Plan> pool; ///< Sketched but not tried, the most promising first.
   BuildId leader = baselineBuild;

@@ -31,7 +31,10 @@ private:
 
 constexpr std::pair<const char *, std::unique_ptr<Strategy> (*)(const Briefing &)> strategies[] = {
     {"auto", makeAuto},
-    {"hybrid", makeHybrid},
+    {"hybrid",
+     [](const Briefing &briefing) {
+       return makeListed(specialiseEach(briefing.advice.hybrid(), briefing.code));
+     }},
     {"predictor", makePredictor},
     {"random",
      [](const Briefing &briefing) -> std::unique_ptr<Strategy> {
@@ -49,11 +52,6 @@ constexpr std::pair<const char *, std::unique_ptr<Strategy> (*)(const Briefing &
 
 std::unique_ptr<Strategy> makeListed(std::vector<Plan> plans) {
   return std::make_unique<Listed>(std::move(plans));
-}
-
-/// The hybrid paper: the cluster's L sequences, and those L reordered.
-std::unique_ptr<Strategy> makeHybrid(const Briefing &briefing) {
-  return makeListed(specialiseEach(briefing.advice.hybrid(), briefing.code));
 }
 
 std::vector<std::string> strategyNames() {

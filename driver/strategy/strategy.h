@@ -26,7 +26,6 @@ std::unique_ptr<Strategy> makeStrategy(llvm::StringRef name, const Briefing &bri
 /// Each of these plans once, in order.
 std::unique_ptr<Strategy> makeListed(std::vector<Plan> plans);
 
-std::unique_ptr<Strategy> makeHybrid(const Briefing &briefing);
 std::unique_ptr<Strategy> makeAuto(const Briefing &briefing);
 std::unique_ptr<Strategy> makePredictor(const Briefing &briefing);
 

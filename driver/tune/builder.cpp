@@ -1,6 +1,7 @@
 #include "driver/tune/builder.h"
 
 #include "driver/replay/compile.h"
+#include "driver/replay/merged_objects.h"
 #include "driver/support/interrupt.h"
 #include "driver/support/parallel.h"
 
@@ -18,6 +19,13 @@ double Builder::compileSeconds(const Plan &plan) const {
   for (const Part &part : parts)
     seconds += objects.contains(part) ? objects.at(part).seconds : subject.plainSeconds(part);
   return seconds;
+}
+
+void Builder::keepMergedObjects(const Plan &plan) const {
+  for (const Part &part : subject.changedPartsOf(plan))
+    if (part.isGroup && objects.contains(part))
+      MergedCompile(subject.unitOf(part), subject.bitcodeOf(part), subject.offerOf(part, plan))
+          .keep(objects.at(part).file);
 }
 
 llvm::Error Builder::compile(const Part &part, const Plan &plan, double deadline,

@@ -25,6 +25,8 @@ public:
 
   /// Of one core, for all of the plan's objects. The empty plan stands for a change to one unit.
   double compileSeconds(const Plan &plan) const;
+  /// Spares the next build the compiles of the plan's merged units.
+  void keepMergedObjects(const Plan &plan) const;
 
 private:
   struct Product {

@@ -27,6 +27,7 @@ public:
   size_t width() const override;
   double buildSeconds(const Plan &plan) const override;
   void release(BuildId build) override;
+  void pause(double seconds) override;
   llvm::Expected<std::optional<Refusal>> check(BuildId build, double deadline) override;
   double checkSeconds() const override { return runner.checkSeconds(); }
   bool isProvisional(const Plan &plan) const override;
@@ -38,6 +39,7 @@ public:
   llvm::Error requireUnchangedInputs();
   /// None if it was released.
   const Substitutions &filesOf(BuildId build) const { return builds[build]; }
+  void keepMergedObjects(const Plan &plan) const { builder.keepMergedObjects(plan); }
   size_t timedRuns() const { return runs; }
 
 private:

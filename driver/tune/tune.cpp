@@ -70,7 +70,7 @@ private:
   }
 
   /// The lines that `explain` gives take the front end once more. `--apply` compiles the hot units
-  /// once more, and merges them.
+  /// once more.
   double secondsAfterVerdict() const {
     const HotCode &code = session->subject.code;
     double seconds = 0;
@@ -80,7 +80,7 @@ private:
     Plan everything(code.units.size());
     std::ranges::fill(everything.recipes, Recipe{{entries::profile, "on"}});
     if (options.apply)
-      seconds += (code.canMerge ? 3 : 2) * session->machine->buildSeconds(everything);
+      seconds += 2 * session->machine->buildSeconds(everything);
     return std::min(seconds, 0.2 * options.budgetSeconds);
   }
 
@@ -138,6 +138,8 @@ private:
       CT_CHECK(oldWinnerHarms(contest, store, schedule).moveInto(dropsOldWinner));
     if (dropsOldWinner)
       progress.note("the earlier tuning is dropped, since it is wrong or slower on this workload");
+    if (verdict.accepted)
+      session->machine->keepMergedObjects(verdict.finalist->plan);
     const BuildTimes times = buildTimesOf(project);
     CT_TRY(changed, store.write(verdict, dropsOldWinner, deadline));
     needsRebuild = !changed.empty() && (!options.apply || wasInterrupted);

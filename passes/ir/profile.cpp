@@ -1,5 +1,6 @@
 #include "passes/ir/profile.h"
 
+#include "passes/ir/allocations.h"
 #include "passes/ir/costs.h"
 #include "passes/ir/digest.h"
 #include "passes/ir/frontend.h"
@@ -29,7 +30,9 @@ llvm::Expected<UnitProfile> readUnitProfile(const std::string &bitcodePath,
                                                  countsPath, counters->size(), bitcodePath,
                                                  counterCount(layouts)));
 
-  UnitProfile profile = {.digest = codeDigest(**module)};
+  UnitProfile profile = {.digest = codeDigest(**module),
+                         .hasLargeBlocks =
+                             counters->back() > 0 || !largeArraysIn(**module).empty()};
   Flows flows;
   llvm::ArrayRef<uint64_t> rest = *counters;
   for (const CounterLayout &layout : layouts) {

@@ -8,7 +8,9 @@
 #include "passes/plugin/deferred_errno.h"
 #include "passes/plugin/frames.h"
 #include "passes/plugin/hosts.h"
+#include "passes/plugin/huge_pages.h"
 #include "passes/plugin/inlining.h"
+#include "passes/plugin/look_ahead.h"
 #include "passes/plugin/loop_hints.h"
 #include "passes/plugin/polly.h"
 #include "passes/plugin/subscripts.h"
@@ -101,6 +103,20 @@ Error peel(Function &function, const Recipe &recipe, PassRunner &runner) {
   return Error::success();
 }
 
+/// These would not survive clang's own passes.
+void finishHost(Function &function, const Recipe &choices, PassRunner &runner) {
+  for (const auto &[entry, lookups] : {std::pair(entries::prefetchHashed, Lookups::Hashed),
+                                       std::pair("prefetch-indexed", Lookups::Indexed)})
+    if (const unsigned distance = numberOf(choices, entry); distance && workloadRan(function)) {
+      prefetchAhead(function, lookups, distance);
+      runner.forget(function);
+    }
+  if (StringRef conditions = valueOf(choices, "conditions"); !conditions.empty()) {
+    (conditions == "select" ? preferSelects : preferBranches)(function);
+    runner.forget(function);
+  }
+}
+
 } // namespace
 
 Application::Application(Offer offer, bool pretendOldCpu, PassRunner runner)
@@ -183,11 +199,12 @@ Error Application::finish(Module &module) {
     Recipe choices = hostChoices.lookup(function->getName());
     if (Error error = runPassesAt(places::last, *function, choices))
       return error;
-    StringRef conditions = valueOf(choices, "conditions");
-    if (conditions.empty())
-      continue;
-    (conditions == "select" ? preferSelects : preferBranches)(*function);
-    runner.forget(*function);
+    finishHost(*function, choices, runner);
+  }
+  if (uses(offer.recipe, entries::hugePages)) {
+    adviseHugePages(module);
+    for (Function *function : definitions(module))
+      runner.forget(*function);
   }
   removeMarks(module);
   done = true;

@@ -52,7 +52,8 @@ public:
 
   llvm::Expected<Measurement> run(BuildId build, double secondsLimit) override {
     ++runs[build];
-    const double trueSeconds = baselineSeconds / speedup(plans[build]);
+    const double trueSeconds = baselineSeconds / speedup(plans[build]) +
+                               (std::exchange(isRested, false) ? secondsLostAfterPause : 0);
     const double seconds = machine.run(std::min(trueSeconds, secondsLimit));
     if (std::max(seconds, trueSeconds) > secondsLimit)
       return Measurement{.refusal = Refusal{Refusal::TooSlow}};
@@ -89,6 +90,10 @@ public:
   size_t width() const override { return 2; }
   double buildSeconds(const Plan &) const override { return compileSeconds; }
   void release(BuildId) override {}
+  void pause(double seconds) override {
+    machine.clock += seconds;
+    isRested = true;
+  }
   llvm::Expected<std::optional<Refusal>> check(BuildId build, double) override {
     return failsCheck(plans[build]) ? std::optional(Refusal{Refusal::CheckFailed}) : std::nullopt;
   }
@@ -104,11 +109,13 @@ public:
   std::function<bool(const Plan &, int)> isWrong = [](const Plan &, int) { return false; };
   std::function<bool(const Plan &)> failsCheck = [](const Plan &) { return false; };
   std::function<bool(const Plan &)> failsOnOldCpu = [](const Plan &) { return false; };
+  double secondsLostAfterPause = 0;
   std::vector<Plan> plans = {Plan(1)};
   std::map<BuildId, int> runs;
 
 private:
   NoisyMachine machine;
+  bool isRested = false;
   std::function<double(const Plan &)> speedup;
 };
 

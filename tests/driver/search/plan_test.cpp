@@ -1,4 +1,5 @@
 #include "driver/strategy/moves.h"
+#include "driver/strategy/steps.h"
 #include "driver/support/json.h"
 #include "tests/support/checks.h"
 
@@ -26,6 +27,25 @@ TEST_CASE("a general recipe lands on the hot code that it suits, and comes back 
   CHECK(describe(plan.recipes[0]) == "profile=on; nest: align=64, polly=on, loop 1 unroll=4");
   CHECK(describe(plan.recipes[1]) == "profile=on; flat: align=64");
   CHECK(generalise(plan, code) == general);
+}
+
+TEST_CASE("huge pages go to the units that allocate, and not to those that are hot") {
+  HotCode allocating = code;
+  allocating.units.push_back({.profile = {.functions = {cold}, .hasLargeBlocks = true}});
+  const Plan plan = specialise({{"huge-pages", "on"}}, allocating);
+  CHECK(plan.size() == 1);
+  CHECK(describe(plan.recipes[2]) == "huge-pages=on");
+}
+
+TEST_CASE("a change carries over to another plan, with what it removes") {
+  Plan from(1), to(1), other(1);
+  from.recipes[0] = {{"lsr", "off"}, {"profile", "on"}};
+  to.recipes[0] = {{"profile", "on"}, {"align", "64", "nest"}};
+  to.merged = true;
+  other.recipes[0] = {{"load-pre", "off"}, {"lsr", "off"}, {"align", "32", "nest"}};
+  const Plan changed = withChange(other, from, to);
+  CHECK(describe(changed.recipes[0]) == "load-pre=off; nest: align=64");
+  CHECK(changed.merged);
 }
 
 TEST_CASE("an old recipe loses its choices for code that is gone") {

@@ -154,6 +154,52 @@ TEST_CASE("refinement combines gains, and reduction keeps nothing else") {
   CHECK(choices <= 20 * 3); // Counting `polly`.
 }
 
+TEST_CASE("huge pages are kept only if they also pay in a run that follows a pause") {
+  HotCode allocating = code;
+  allocating.units[0].profile.hasLargeBlocks = true;
+  const auto countKept = [&](double secondsLostAfterPause) {
+    int kept = 0;
+    for (uint64_t seed = 0; seed < 10; ++seed) {
+      SimulatedArena arena(seed, [](const Plan &plan) {
+        return (uses(plan, entries::hugePages) ? 1.5 : 1) *
+               (uses(plan, entries::profile) ? 1.2 : 1);
+      });
+      arena.secondsLostAfterPause = secondsLostAfterPause;
+      const Verdict verdict = tuneOn(arena, *makeAuto({.code = allocating, .seed = seed}), seed);
+      CHECK(uses(verdict.finalist->plan, entries::profile));
+      kept += uses(verdict.finalist->plan, entries::hugePages);
+    }
+    return kept;
+  };
+  CHECK(countKept(0) >= 9);
+  CHECK(countKept(0.07) == 0);
+}
+
+TEST_CASE("merging is dropped from a winner that is as fast without it") {
+  for (const double worth : {1.0, 1.2}) {
+    int merged = 0;
+    for (uint64_t seed = 0; seed < 20; ++seed) {
+      SimulatedArena arena(seed, [&](const Plan &plan) {
+        return (uses(plan, entries::profile) ? 1.3 : 1) * (plan.merged ? worth : 1);
+      });
+      Plan plan(1);
+      plan.recipes[0] = {{entries::profile, "on"}};
+      plan.merged = true;
+      merged += tuneOn(arena, *makeListed({plan}), seed).finalist->plan.merged;
+    }
+    CHECK((worth > 1 ? merged == 20 : merged <= 10));
+  }
+}
+
+TEST_CASE("gains that were found one by one are tried together") {
+  SimulatedArena arena(1, [](const Plan &plan) {
+    return (uses(plan, entries::profile) ? 1.3 : 1) * (uses(plan, entries::clone) ? 1.2 : 1) *
+           (uses(plan, entries::polly) ? 1.5 : 1);
+  });
+  const Plan winner = tuneAuto(arena, 1, 7).finalist->plan;
+  CHECK((uses(winner, entries::profile) && uses(winner, entries::polly)));
+}
+
 TEST_CASE("the predictor runs better candidates than random search does") {
   const auto speedup = [](const Plan &plan) {
     return (uses(plan, entries::profile) ? 1.3 : 1) * (uses(plan, entries::polly) ? 1.5 : 1) *

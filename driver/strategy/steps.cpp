@@ -1,0 +1,47 @@
+#include "driver/strategy/steps.h"
+
+#include <cmath>
+
+namespace ct {
+
+Plan withChange(Plan plan, const Plan &from, const Plan &to) {
+  if (from.merged != to.merged)
+    plan.merged = to.merged;
+  for (auto [recipe, before, after] : llvm::zip(plan.recipes, from.recipes, to.recipes)) {
+    for (const Choice &choice : before)
+      if (!llvm::is_contained(after, choice))
+        std::erase(recipe, choice);
+    for (const Choice &choice : after)
+      if (!llvm::is_contained(before, choice))
+        choose(recipe, choice);
+  }
+  return normalised(std::move(plan));
+}
+
+std::optional<Plan> Steps::pileOnto(Plan plan, const Contest &contest, Moves &moves) {
+  constexpr size_t mostAtOnce = 4;
+  constexpr double leastGain = 0.002;
+  const Race &race = contest.race;
+  std::multimap<double, Step *, std::greater<>> byGain;
+  for (Step &step : steps) {
+    const std::optional<BuildId> from = contest.buildOf(step.from), to = contest.buildOf(step.to);
+    if (!from || !to || !race.wasTimed(*from) || !race.wasTimed(*to) || race.refusal(*to))
+      continue;
+    const double gain = race.gain(*to) - race.gain(*from) - race.error(*to);
+    if (const double left = gain * std::pow(0.25, step.uses);
+        left > leastGain && withChange(plan, step.from, step.to) != plan)
+      byGain.emplace(left, &step);
+  }
+  std::vector<Step *> chosen;
+  for (Step *step : llvm::make_second_range(byGain))
+    if (chosen.empty() || (chosen.size() < mostAtOnce && moves.chance(0.5)))
+      chosen.push_back(step);
+  // The best comes last, so that it wins where two set the same thing.
+  for (Step *step : llvm::reverse(chosen)) {
+    plan = withChange(std::move(plan), step->from, step->to);
+    ++step->uses;
+  }
+  return chosen.empty() ? std::nullopt : std::optional(plan);
+}
+
+} // namespace ct
