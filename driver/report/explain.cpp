@@ -133,8 +133,8 @@ std::vector<ExplainedSite> explainTuning(const UnitStatus &unit) {
   std::vector<ExplainedSite> sites = {explainSite(unit, {})};
   if (!unit.mergedInto.empty())
     sites.front().changes.push_back(
-        {"compiled as one with the other hot units of " + unit.mergedInto, "-flto",
-         worthOf("merge", unit.explanation)});
+        {"compiled again when " + unit.mergedInto + " is linked, as one with its other hot units",
+         "-flto", worthOf("merge", unit.explanation)});
   std::vector<Explanation::Function> functions = unit.explanation.functions;
   // A link's recipe also names the functions of its other units.
   for (const Choice &choice : unit.mergedInto.empty() ? unit.recipe : Recipe())

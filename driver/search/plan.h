@@ -10,6 +10,7 @@ struct HotUnit {
   size_t unit = 0; ///< Index into Project::units.
   double share = 0;
   UnitProfile profile;
+  bool onlyAllocates = false; ///< It takes next to no time, but makes the blocks that others use.
 };
 
 /// What the search knows of a program.
@@ -17,6 +18,7 @@ struct HotCode {
   std::vector<HotUnit> units; ///< Hottest first.
   double totalCost = 1;       ///< Of all the code that we compiled.
   bool canMerge = false;
+  bool mergesSeveral = false; ///< Otherwise a merged plan only keeps a unit's symbols to itself.
 };
 
 /// A candidate for the whole program.

@@ -19,19 +19,24 @@ Choice widestClone() {
 std::vector<Plan> openingsFor(const HotCode &code) {
   Plan profiled(code.units.size()), merged(code.units.size());
   for (auto [recipe, unit] : llvm::zip(profiled.recipes, code.units)) {
+    if (unit.onlyAllocates)
+      continue;
     recipe = {{entries::profile, "on"}};
     if (callsThroughPointers(unit.profile.counters))
       choose(recipe, {entries::callees, "on"});
   }
   merged.merged = code.canMerge;
   Plan both = profiled;
-  both.merged = code.canMerge;
-  return {both,
-          specialise({widestClone(), {entries::polly, "on", hotCode}}, code),
-          specialise({widestClone()}, code),
-          specialise({{entries::hugePages, "on"}}, code),
-          merged,
-          profiled};
+  both.merged = code.mergesSeveral;
+  Recipe nests = {widestClone(), {entries::polly, "on", hotCode}};
+  std::vector<Plan> plans = {both, specialise(nests, code), specialise({widestClone()}, code),
+                             merged, profiled};
+  // Values that LLVM carries from one iteration to the next tie a stencil's loops in their order.
+  nests.push_back({"load-pre", "off"});
+  if (const FunctionProfile &hottest = code.units.front().profile.functions.front();
+      suits(*findEntry(entries::polly), hottest) && !suits(*findEntry("conditions"), hottest))
+    plans.push_back(specialise(nests, code));
+  return plans;
 }
 
 /// What those leave to gain shows best on top of them.
@@ -59,6 +64,7 @@ class Auto : public Strategy {
 public:
   explicit Auto(Briefing given)
       : briefing(std::move(given)), moves(briefing.code, briefing.seed),
+        sweeps(sweepsFor(briefing.code)),
         hybrid(specialiseEach(briefing.advice.hybrid(), briefing.code)) {
     const HotCode &code = briefing.code;
     std::vector<Plan> plans = briefing.earlier;
@@ -68,8 +74,7 @@ public:
     }
     openings = makeListed(std::move(plans));
     pool = specialiseEach(briefing.advice.promising, code);
-    llvm::append_range(additions, sweepsFor(code));
-    llvm::append_range(additions, llvm::ArrayRef(pool).take_front(6));
+    prior = llvm::ArrayRef(pool).take_front(6);
     llvm::append_range(pool, specialiseEach(briefing.advice.fromCluster, code));
     std::set<Plan> seen;
     std::erase_if(pool, [&](const Plan &plan) { return !seen.insert(plan).second; });
@@ -103,9 +108,11 @@ public:
       return shortlist->propose(contest, progress);
     if (std::optional<Plan> plan = openings->propose(contest, progress))
       return plan;
+    if (std::optional<Plan> plan = addNext(sweeps, contest))
+      return plan;
     // Where runs are scarce, the base's recipes must earn theirs like any others.
     if (const bool wasOpened = std::exchange(opened, true); !ranks || !wasOpened)
-      if (std::optional<Plan> plan = addNext(additions, contest))
+      if (std::optional<Plan> plan = addNext(prior, contest))
         return plan;
     return hasConverged(contest) ? std::nullopt : std::optional(draw(contest, progress));
   }
@@ -210,7 +217,7 @@ private:
   Briefing briefing;
   Moves moves;
   std::unique_ptr<Strategy> openings, shortlist;
-  std::vector<Plan> additions, hybrid; ///< Yet to be tried on top of the leader.
+  std::vector<Plan> sweeps, prior, hybrid; ///< Yet to be tried on top of the leader.
   Steps steps;
   std::optional<Plan> pile;
   bool opened = false, ranks = false;

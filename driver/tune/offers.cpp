@@ -10,7 +10,8 @@ namespace {
 std::vector<size_t> membersOf(const Image &image, const Project &project, const HotCode &code) {
   const std::vector<size_t> order = image.units();
   const auto belongs = [&](const HotUnit &hot) {
-    return llvm::is_contained(order, hot.unit) && canMerge(project.units[hot.unit]) &&
+    return !hot.onlyAllocates && llvm::is_contained(order, hot.unit) &&
+           canMerge(project.units[hot.unit]) &&
            llvm::count_if(project.images, [&](const Image &other) {
              return llvm::is_contained(other.units(), hot.unit);
            }) == 1;
@@ -47,10 +48,11 @@ std::vector<MergeGroup> findMergeGroups(const Project &project, const ProgramPro
     for (const size_t member : group.members)
       bitcode[code.units[member].unit] = profile.parsed[code.units[member].unit].bitcode;
     // Units that cannot be joined, as when their module flags clash, are tuned one by one.
-    if (bitcode.size() > 1 &&
+    if (!bitcode.empty() &&
         !llvm::errorToBool(mergeUnits(image, bitcode, baseline.objects,
                                       baseline.files.at(image.file), group.bitcode)
-                               .moveInto(group.code)))
+                               .moveInto(group.code)) &&
+        (bitcode.size() > 1 || group.code.hidesVariables))
       groups.push_back(std::move(group));
   }
   return groups;

@@ -5,7 +5,8 @@
 
 namespace ct {
 
-/// The hot units of one image that a merged plan compiles as one.
+/// The hot units of one image that a merged plan compiles as one. A unit by itself is a group if
+/// that hides some of its variables from the rest, which lets them stay in registers.
 struct MergeGroup {
   size_t image = 0;
   std::vector<size_t> members; ///< Indices into HotCode::units, in link order.

@@ -117,10 +117,10 @@ llvm::Expected<HotCode> pickHotUnits(const Project &project, const ProgramProfil
     // Memory is often allocated far from the code that spends its time in it.
     if (const double share = costOf(profile.units[unit]) / code.totalCost;
         share >= leastShare || (share > 0 && profile.units[unit].hasLargeBlocks))
-      code.units.push_back({unit, share, profile.units[unit]});
+      code.units.push_back({unit, share, profile.units[unit], share < leastShare});
   std::ranges::stable_sort(code.units, std::greater(), &HotUnit::share);
   code.units.resize(std::min(code.units.size(), maxUnits));
-  if (!code.units.empty() && code.units.front().share >= leastShare)
+  if (!code.units.empty() && !code.units.front().onlyAllocates)
     return code;
 
   const auto hottest = std::ranges::max_element(profile.units, {}, costOf);

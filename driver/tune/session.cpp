@@ -91,6 +91,8 @@ llvm::Expected<std::unique_ptr<Session>> Session::open(const TuneOptions &option
   subject.groups =
       findMergeGroups(subject.project, subject.profile, subject.code, subject.baseline, builds);
   subject.code.canMerge = !subject.groups.empty();
+  subject.code.mergesSeveral = llvm::any_of(
+      subject.groups, [](const MergeGroup &group) { return group.members.size() > 1; });
   CT_CHECK(Machine::create(subject, runner, builds, progress).moveInto(session->machine));
   return std::move(session);
 }

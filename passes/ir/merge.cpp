@@ -83,14 +83,21 @@ llvm::Expected<MergedCode> mergeBitcode(const std::vector<std::string> &members,
       if (kept[name] != shape)
         code.unlike.back().insert(name);
   }
+  const auto sharedVariables = [&] {
+    return llvm::count_if(merged.globals(), [](const llvm::GlobalVariable &variable) {
+      return !variable.hasLocalLinkage() && !variable.isConstant();
+    });
+  };
+  const auto sharedBefore = sharedVariables();
   // Top-level assembly can name any symbol.
   if (usedOutside && merged.getModuleInlineAsm().empty())
     llvm::internalizeModule(merged, [&](const llvm::GlobalValue &value) {
-      return !value.hasExternalLinkage() || value.hasSection() ||
+      return !(value.hasExternalLinkage() || value.hasCommonLinkage()) || value.hasSection() ||
              usedOutside->contains(
                  llvm::GlobalValue::dropLLVMManglingEscape(value.getName()).str());
     });
 
+  code.hidesVariables = sharedVariables() < sharedBefore;
   code.digest = codeDigest(merged);
   if (llvm::Error error = writeBitcode(merged, outputPath))
     return error;
