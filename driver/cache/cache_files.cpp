@@ -41,13 +41,6 @@ llvm::Error refuseLink(const Path &folder) {
              : llvm::Error::success();
 }
 
-llvm::Error removeFile(const Path &file) {
-  std::error_code error;
-  std::filesystem::remove(file, error);
-  return error ? fail("cannot remove {0}: {1}", file.string(), error.message())
-               : llvm::Error::success();
-}
-
 llvm::Error finishPending(const Path &folder) {
   if (!isFile(pendingFile(folder)))
     return llvm::Error::success();

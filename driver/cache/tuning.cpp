@@ -9,7 +9,7 @@ namespace json = llvm::json;
 namespace {
 
 /// Raise this whenever a cached recipe would give other code than it did when it was verified.
-constexpr const char *recipeRevision = "2";
+constexpr const char *recipeRevision = "3";
 
 template <typename T>
 std::string sealOf(const T &tuning) {

@@ -1,6 +1,7 @@
 #include "driver/cli/command.h"
 #include "driver/cli/timing_lock.h"
 #include "driver/status/clean.h"
+#include "driver/status/project_root.h"
 #include "driver/status/refresh.h"
 #include "driver/status/status.h"
 #include "driver/support/installation.h"
@@ -70,11 +71,8 @@ llvm::Expected<Answer> refresh(Invocation &invocation) {
 
 llvm::Expected<Answer> dropHistory(const Path &state) {
   CT_CHECK(takeTimingLock());
-  for (const char *suffix : {"", "-wal", "-shm"}) {
-    const Path file = History::fileIn(state).concat(suffix);
-    if (std::error_code error; !std::filesystem::remove(file, error) && error)
-      return fail("cannot remove {0}: {1}", file.string(), error.message());
-  }
+  for (const char *suffix : {"", "-wal", "-shm"})
+    CT_CHECK(removeFile(History::fileIn(state).concat(suffix)));
   return Answer{json::Object{{"history", true}}, "Removed the history of trials.\n"};
 }
 

@@ -10,91 +10,6 @@
 
 namespace ct {
 namespace fs = std::filesystem;
-namespace {
-
-constexpr mode_t permissionBits = 07777;
-
-std::error_code errorOf(int result) {
-  return result < 0 ? std::error_code(errno, std::generic_category()) : std::error_code();
-}
-
-/// A path through a symbolic link counts as absent. Otherwise a run that put a link in place of
-/// its own folder would have us delete the files of the link's target.
-struct stat lookAt(const Path &path) {
-  struct stat status{};
-  std::error_code ignored;
-  if (lstat(path.c_str(), &status) != 0 ||
-      fs::canonical(path.parent_path(), ignored) != path.parent_path())
-    return {};
-  return status;
-}
-
-/// What we cannot see must not be recorded as absent, or we would delete it once it shows.
-bool isHidden(const Path &path) {
-  struct stat status{};
-  return lstat(path.c_str(), &status) != 0 && errno != ENOENT && errno != ENOTDIR;
-}
-
-bool sameTime(const timespec &a, const timespec &b) {
-  return a.tv_sec == b.tv_sec && a.tv_nsec == b.tv_nsec;
-}
-
-bool looksUnmodified(const struct stat &a, const struct stat &b) {
-  return identityOf(a) == identityOf(b) && a.st_size == b.st_size && sameTime(a.st_mtim, b.st_mtim);
-}
-
-bool sameContent(const Path &first, const Path &second) {
-  std::ifstream a(first, std::ios::binary), b(second, std::ios::binary);
-  std::vector<char> left(1 << 16), right(left.size());
-  while (a && b) {
-    a.read(left.data(), std::ssize(left));
-    b.read(right.data(), std::ssize(right));
-    if (a.gcount() != b.gcount() || left != right)
-      return false;
-  }
-  return a.eof() && b.eof();
-}
-
-std::vector<Path> entriesOf(const Path &directory) {
-  std::vector<Path> entries;
-  std::error_code error;
-  for (fs::directory_iterator entry(directory, error), end; !error && entry != end;
-       entry.increment(error))
-    entries.push_back(entry->path());
-  llvm::sort(entries);
-  return entries;
-}
-
-std::error_code restoreAttributes(const Path &path, const struct stat &wanted) {
-  const struct stat now = lookAt(path);
-  // Only root may give a file away; for others the content is what can be saved.
-  if (now.st_uid != wanted.st_uid || now.st_gid != wanted.st_gid)
-    std::ignore = lchown(path.c_str(), wanted.st_uid, wanted.st_gid);
-  // Someone else's file may be writable although its times are not ours to set.
-  const timespec times[] = {{0, UTIME_OMIT}, wanted.st_mtim};
-  if (!sameTime(now.st_mtim, wanted.st_mtim))
-    utimensat(AT_FDCWD, path.c_str(), times, AT_SYMLINK_NOFOLLOW);
-  if (now.st_mode == wanted.st_mode)
-    return {};
-  return errorOf(chmod(path.c_str(), wanted.st_mode & permissionBits));
-}
-
-/// Keeps the inode, so that other names and open descriptors see the old content too.
-std::error_code overwrite(const Path &path, const Path &source) {
-  if (access(path.c_str(), W_OK) != 0)
-    chmod(path.c_str(), S_IRUSR | S_IWUSR);
-  std::ifstream from(source, std::ios::binary);
-  if (!from)
-    return errorOf(-1);
-  std::ofstream to(path, std::ios::binary);
-  std::vector<char> block(1 << 16);
-  while (to && from.read(block.data(), std::ssize(block)).gcount() > 0)
-    to.write(block.data(), from.gcount());
-  to.close();
-  return errorOf(to && !from.bad() ? 0 : -1);
-}
-
-} // namespace
 
 struct FileGuard::Backup {
   Path copy;
@@ -218,7 +133,7 @@ llvm::Error FileGuard::beforeMove(const Path &from, const Path &to) {
   CT_CHECK(beforeRemove(from));
   CT_CHECK(beforeRemove(to));
   if (S_ISDIR(lookAt(from).st_mode))
-    for (const Path &entry : entriesOf(from))
+    for (const Path &entry : listDirectory(from))
       CT_CHECK(beforeMove(entry, to / entry.filename()));
   return llvm::Error::success();
 }
@@ -260,7 +175,7 @@ std::error_code FileGuard::clear(const Path &path, const Original &original) {
     return {};
   // Sockets appear without a call that we stop at. Anything else unknown is not ours to delete.
   if (S_ISDIR(now.st_mode))
-    for (const Path &entry : entriesOf(path))
+    for (const Path &entry : listDirectory(path))
       if (S_ISSOCK(lookAt(entry).st_mode))
         fs::remove(entry, error);
   fs::remove(path, error);

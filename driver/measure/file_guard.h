@@ -1,20 +1,13 @@
 #pragma once
 
-#include "driver/support/files.h"
+#include "driver/measure/file_state.h"
 
 #include <map>
 #include <memory>
 #include <set>
-#include <sys/stat.h>
 #include <vector>
 
 namespace ct {
-
-/// Device and inode: the same under every name of a file.
-using FileIdentity = std::pair<dev_t, ino_t>;
-inline FileIdentity identityOf(const struct stat &status) {
-  return {status.st_dev, status.st_ino};
-}
 
 /// A path that a command wrote, created or deleted.
 struct FileChange {

@@ -32,6 +32,12 @@ Command compileCommand(const Unit &unit, const Path &output) {
                     {"-x", unit.argument.language, unit.argument.values.front()}, output);
 }
 
+Command frontEndCommand(const Unit &unit, const Path &output) {
+  Command command = compileCommand(unit, output);
+  llvm::append_values(command.arguments, "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-w");
+  return command;
+}
+
 Command bitcodeCommand(const Unit &unit, const Path &bitcode, const Path &output) {
   return commandFor(unit, unit.call.wordsWith({Role::Code, Role::Presentation}),
                     {"-w", "-x", "ir", bitcode}, output);
@@ -74,9 +80,8 @@ llvm::Error compileAsTheBuildWould(const Unit &unit, const Path &output, const L
 llvm::Expected<std::vector<Path>> emitBitcode(const Unit &unit, const Path &output,
                                               const Limits &limits) {
   CT_TRY(depfile, MemoryFile::create());
-  Command command = compileCommand(unit, output);
-  llvm::append_values(command.arguments, "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-w",
-                      "-MMD", "-MT", "unit", "-MF", depfile.path().string());
+  Command command = frontEndCommand(unit, output);
+  llvm::append_values(command.arguments, "-MMD", "-MT", "unit", "-MF", depfile.path().string());
   if (llvm::Error error = runToSuccess(command, limits))
     return fail("cannot compile {0} as it was recorded: {1}", unit.source.string(),
                 llvm::toString(std::move(error)));

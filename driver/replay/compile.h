@@ -8,6 +8,9 @@ namespace ct {
 /// The unit's recorded compile, of its source alone and with no side files.
 Command compileCommand(const Unit &unit, const Path &output);
 
+/// Likewise, but it stops after the front end and gives bitcode.
+Command frontEndCommand(const Unit &unit, const Path &output);
+
 /// Compiles bitcode under the unit's flags.
 Command bitcodeCommand(const Unit &unit, const Path &bitcode, const Path &output);
 

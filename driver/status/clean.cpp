@@ -1,7 +1,8 @@
 #include "driver/status/clean.h"
 
+#include "driver/cache/cache.h"
+#include "driver/status/project_root.h"
 #include "driver/status/refresh.h"
-#include "driver/status/status.h"
 
 #include <set>
 

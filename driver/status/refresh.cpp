@@ -1,7 +1,8 @@
 #include "driver/status/refresh.h"
 
-#include "driver/replay/rebuild.h"
-#include "driver/status/status.h"
+#include "driver/cache/lookup.h"
+#include "driver/replay/out_of_date.h"
+#include "driver/status/project_root.h"
 
 namespace ct {
 

@@ -1,5 +1,7 @@
 #include "driver/status/status.h"
 
+#include "driver/status/project_root.h"
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/Parallel.h>
 #include <llvm/TargetParser/Host.h>
@@ -176,38 +178,6 @@ bool isProbe(const Path &source) {
 }
 
 } // namespace
-
-Path projectRoot(const Path &workingDirectory) {
-  for (const char *marker : {".clang-tune", ".git"})
-    if (const Path found = findAbove(workingDirectory, marker); !found.empty())
-      return found.parent_path();
-  return workingDirectory;
-}
-
-std::vector<Record> currentRecords(const Path &workingDirectory, const RecordStore &records) {
-  std::vector<Record> current = records.under(projectRoot(workingDirectory));
-  // A compiler cache can bring an earlier object back without calling us.
-  for (Record &record : current)
-    if (const int64_t written = modificationTime(record.output); written > record.time)
-      if (const auto held = records.findFile(record.output);
-          held && held->output == record.output) {
-        record = *held;
-        record.time = written;
-      }
-  return current;
-}
-
-Arguments ignoredFiles(const Path &workingDirectory) {
-  Arguments notes;
-  if (const Lookup lookup = lookUp({}, workingDirectory / ".", workingDirectory);
-      !lookup.cache && !lookup.problem.empty())
-    notes.push_back(lookup.problem);
-  if (const Path config = findAbove(workingDirectory, "clang-tune.conf");
-      !config.empty() && !isTrusted(config))
-    notes.push_back(config.string() + " belongs to another user and is ignored; copy it here. "
-                                      "CLANG_TUNE_DIR names a cache, whoever owns it");
-  return notes;
-}
 
 std::vector<UnitStatus> statusOfUnits(const Path &workingDirectory, const RecordStore &records) {
   const std::vector<Record> recorded = currentRecords(workingDirectory, records);

@@ -18,16 +18,7 @@ struct UnitStatus {
   std::string mergedInto; ///< The image, if `recipe` is that of its link.
 };
 
-/// The project that the user is in: the folder that holds the nearest cache or checkout.
-Path projectRoot(const Path &workingDirectory);
-
-/// For each file that the project's builds made, the record of what it holds now.
-std::vector<Record> currentRecords(const Path &workingDirectory, const RecordStore &records);
-
 /// Every unit of the project that was built through us or has a tuning. It compiles nothing.
 std::vector<UnitStatus> statusOfUnits(const Path &workingDirectory, const RecordStore &records);
-
-/// Says which cache or config above the working directory belongs to another user, and is ignored.
-Arguments ignoredFiles(const Path &workingDirectory);
 
 } // namespace ct

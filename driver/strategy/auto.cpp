@@ -1,3 +1,4 @@
+#include "driver/strategy/broad_moves.h"
 #include "driver/strategy/moves.h"
 #include "driver/strategy/steps.h"
 #include "driver/strategy/strategy.h"
@@ -5,57 +6,6 @@
 
 namespace ct {
 namespace {
-
-bool callsThroughPointers(const Events &counters) {
-  return counters.contains("CALL_INDIRECT") &&
-         counters.at("CALL_INDIRECT") > 1e-4 * counters.at("TOT_INS");
-}
-
-Choice widestClone() {
-  return {entries::clone, findEntry(entries::clone)->values.back().str(), hotCode};
-}
-
-/// The moves that change the whole program, and that gain on most.
-std::vector<Plan> openingsFor(const HotCode &code) {
-  Plan profiled(code.units.size()), merged(code.units.size());
-  for (auto [recipe, unit] : llvm::zip(profiled.recipes, code.units)) {
-    if (unit.onlyAllocates)
-      continue;
-    recipe = {{entries::profile, "on"}};
-    if (callsThroughPointers(unit.profile.counters))
-      choose(recipe, {entries::callees, "on"});
-  }
-  merged.merged = code.canMerge;
-  Plan both = profiled;
-  both.merged = code.mergesSeveral;
-  Recipe nests = {widestClone(), {entries::polly, "on", hotCode}};
-  std::vector<Plan> plans = {both, specialise(nests, code), specialise({widestClone()}, code),
-                             merged, profiled};
-  // Values that LLVM carries from one iteration to the next tie a stencil's loops in their order.
-  nests.push_back({"load-pre", "off"});
-  if (const FunctionProfile &hottest = code.units.front().profile.functions.front();
-      suits(*findEntry(entries::polly), hottest) && !suits(*findEntry("conditions"), hottest))
-    plans.push_back(specialise(nests, code));
-  return plans;
-}
-
-/// What those leave to gain shows best on top of them.
-std::vector<Plan> sweepsFor(const HotCode &code) {
-  return specialiseEach(
-      {{{entries::hugePages, "on"}}, {{entries::prefetchHashed, "2", hotCode}}, {widestClone()}},
-      code);
-}
-
-/// A recipe from the base knows nothing of this program's calls and memory, and would lose to a
-/// leader that does. So it is added to the leader, in place of any other way to arrange the loops.
-Plan onTopOf(Plan leader, const Plan &plan) {
-  if (uses(plan, entries::pipeline) || uses(leader, entries::pipeline))
-    return plan;
-  if (uses(plan, entries::polly))
-    for (Recipe &recipe : leader.recipes)
-      std::erase_if(recipe, [](const Choice &choice) { return !choice.function.empty(); });
-  return withChange(std::move(leader), Plan(plan.recipes.size()), plan);
-}
 
 /// Earlier winners, the broad moves, the base's prior and the hybrid paper's candidates; then local
 /// refinement of whatever leads. Where runs are what is scarce, many plans are sketched and the
@@ -83,7 +33,8 @@ public:
   llvm::Error prepare(Contest &contest, double, double deadline) override {
     learnFrom(contest);
     shortlist.reset();
-    pile = steps.pileOnto(contest.planOf(contest.race.favourite()), contest, moves);
+    if (opened)
+      pile = steps.pileOnto(contest.planOf(contest.race.favourite()), contest, moves);
     const size_t width = contest.arena.width(), breadth = breadthOf(contest, deadline);
     ranks = breadth >= 3;
     if (!opened || !ranks || hasConverged(contest))
@@ -102,7 +53,7 @@ public:
   }
 
   std::optional<Plan> propose(const Contest &contest, double progress) override {
-    if (pile && opened)
+    if (pile)
       return std::exchange(pile, std::nullopt);
     if (shortlist)
       return shortlist->propose(contest, progress);

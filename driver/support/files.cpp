@@ -66,6 +66,13 @@ llvm::Error replaceFile(const Path &from, const Path &to) {
   return fail("cannot write {0}: {1}", to.string(), error.message());
 }
 
+llvm::Error removeFile(const Path &file) {
+  std::error_code error;
+  fs::remove(file, error);
+  return error ? fail("cannot remove {0}: {1}", file.string(), error.message())
+               : llvm::Error::success();
+}
+
 std::string hashText(llvm::StringRef text) {
   const llvm::XXH128_hash_t hash = llvm::xxh3_128bits(llvm::arrayRefFromStringRef(text));
   return llvm::utohexstr(hash.high64, /*LowerCase=*/true, 16) +

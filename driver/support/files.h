@@ -22,6 +22,9 @@ llvm::Error writeFile(const Path &path, llvm::StringRef content);
 /// Gives `to` the content and mode of `from`, as atomically as `writeFile`.
 llvm::Error replaceFile(const Path &from, const Path &to);
 
+/// A file that is not there is no error.
+llvm::Error removeFile(const Path &file);
+
 /// 32 hex digits of a fast, non-cryptographic hash.
 std::string hashText(llvm::StringRef text);
 

@@ -128,8 +128,9 @@ llvm::Expected<Completion> runTool(Command command, const Limits &limits) {
     else if (monotonicSeconds() > deadline)
       completion.kind = Completion::TimedOut;
   }
-  // Given a moment, clang removes its unfinished output.
-  if (completion.kind == Completion::Interrupted && kill(-child, SIGTERM) == 0)
+  // Given a moment, clang removes its unfinished output, unless a second signal cuts that short. So
+  // this one is not for the group, where the wrapper would pass it on.
+  if (completion.kind == Completion::Interrupted && kill(child, SIGTERM) == 0)
     poll(&exit, 1, 500);
   kill(-child, SIGKILL);
   int status = 0;

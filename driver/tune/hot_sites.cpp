@@ -10,9 +10,8 @@ namespace {
 llvm::Expected<std::map<std::string, SourceLines>> linesOf(const Unit &unit, double deadline) {
   CT_TRY(folder, TemporaryDirectory::create());
   const Path bitcode = folder.path() / "lines.bc";
-  Command command = compileCommand(unit, bitcode);
-  llvm::append_values(command.arguments, "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-w",
-                      "-gline-tables-only", "-gno-split-dwarf");
+  Command command = frontEndCommand(unit, bitcode);
+  llvm::append_values(command.arguments, "-gline-tables-only", "-gno-split-dwarf");
   CT_CHECK(runToSuccess(command, {.seconds = deadline - monotonicSeconds()}));
   return readSourceLines(bitcode);
 }

@@ -7,8 +7,6 @@
 #include "driver/tune/features.h"
 #include "runtime/pmu.h"
 
-#include <numeric>
-
 namespace ct {
 namespace {
 
@@ -62,12 +60,6 @@ bool shouldSimulate(double plainSeconds, double runSeconds) {
   return !runtime::hasPmu() && (plainSeconds < 0.05 || 50 * plainSeconds < runSeconds);
 }
 
-double costOf(const UnitProfile &unit) {
-  return std::accumulate(
-      unit.functions.begin(), unit.functions.end(), 0.0,
-      [](double sum, const FunctionProfile &function) { return sum + function.cost; });
-}
-
 } // namespace
 
 llvm::Expected<ProgramProfile> profileAtO0(const Project &project, const std::vector<size_t> &units,
@@ -96,7 +88,7 @@ llvm::Expected<ProgramProfile> profileAtO0(const Project &project, const std::ve
   Events software;
   double cost = 0;
   for (const UnitProfile &unit : profile.units) {
-    cost += costOf(unit);
+    cost += unit.cost();
     for (const auto &[name, count] : unit.counters)
       software[name] += count;
   }
@@ -104,33 +96,6 @@ llvm::Expected<ProgramProfile> profileAtO0(const Project &project, const std::ve
   profile.features = featuresOf(software, readSimulatedCounters(scratch, cost), hardware);
   profile.usedHardware = hardware.contains("PAPI_TOT_INS");
   return profile;
-}
-
-llvm::Expected<HotCode> pickHotUnits(const Project &project, const ProgramProfile &profile,
-                                     const std::vector<size_t> &tunable) {
-  constexpr double leastShare = 0.003;
-  constexpr size_t maxUnits = 32;
-  HotCode code;
-  for (const UnitProfile &unit : profile.units)
-    code.totalCost += costOf(unit);
-  for (const size_t unit : tunable)
-    // Memory is often allocated far from the code that spends its time in it.
-    if (const double share = costOf(profile.units[unit]) / code.totalCost;
-        share >= leastShare || (share > 0 && profile.units[unit].hasLargeBlocks))
-      code.units.push_back({unit, share, profile.units[unit], share < leastShare});
-  std::ranges::stable_sort(code.units, std::greater(), &HotUnit::share);
-  code.units.resize(std::min(code.units.size(), maxUnits));
-  if (!code.units.empty() && !code.units.front().onlyAllocates)
-    return code;
-
-  const auto hottest = std::ranges::max_element(profile.units, {}, costOf);
-  if (costOf(*hottest) == 0)
-    return fail("the workload ran no code that clang-tune compiled; clean, then build again with "
-                "CC=clang-tune and CXX=clang-tune++");
-  const Unit &unit = project.units[hottest - profile.units.begin()];
-  return fail("the time goes to {0}, which cannot be tuned: {1}", unit.source.string(),
-              unit.call.untunable.empty() ? "--only or --exclude leaves it out"
-                                          : unit.call.untunable);
 }
 
 } // namespace ct

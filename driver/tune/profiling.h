@@ -28,8 +28,4 @@ llvm::Expected<ProgramProfile> profileAtO0(const Project &project, const std::ve
                                            Runner &runner, const Path &scratch, double plainSeconds,
                                            double runSeconds, double deadline);
 
-/// The units among `tunable` that have at least 0.3% of the cost, 32 at most.
-llvm::Expected<HotCode> pickHotUnits(const Project &project, const ProgramProfile &profile,
-                                     const std::vector<size_t> &tunable);
-
 } // namespace ct

@@ -3,6 +3,7 @@
 #include "driver/measure/confirm.h"
 #include "driver/replay/compile.h"
 #include "driver/support/installation.h"
+#include "driver/tune/hot_units.h"
 #include "driver/tune/sampling.h"
 
 #include <llvm/TargetParser/Host.h>

@@ -61,11 +61,7 @@ Path firstOutputOf(const CompilerCall &call) {
   return call.outputFor(sources.empty() ? "" : sources.front());
 }
 
-/// A call can succeed and write nothing, as with `--version` or `-Wl,--help`. The file that is
-/// there must then keep its own record.
-llvm::Error store(const CompilerCall &call, const Record &record, int64_t timeBefore) {
-  if (modificationTime(firstOutputOf(call)) == timeBefore)
-    return llvm::Error::success();
+llvm::Error store(const CompilerCall &call, const Record &record) {
   CT_TRY(state, stateDirectory());
   const RecordStore records(state);
   const auto add = [&](std::vector<RecordedSource> sources, const Path &output) {
@@ -96,10 +92,19 @@ int compileAndRecord(const CompilerCall &call, const Arguments &words) {
   const double start = monotonicSeconds();
   const int status = runClang(call, words, lookups, record);
   record.seconds = monotonicSeconds() - start;
+  // A call can succeed and write nothing, as with `--version` or `-Wl,--help`. The file that is
+  // there must then keep its own record.
+  const Path output = firstOutputOf(call);
+  if (modificationTime(output) == timeBefore)
+    return status;
   if (status == 0)
-    llvm::consumeError(store(call, record, timeBefore));
-  if (status == 0 && lookups.size() == 1 && modificationTime(firstOutputOf(call)) != timeBefore)
+    llvm::consumeError(store(call, record));
+  if (status == 0 && lookups.size() == 1)
     llvm::consumeError(addCacheToDepfile(call, lookups.front(), record.directory));
+  // Clang may be stopped just after it wrote the file, which must not pass for one that we
+  // recorded.
+  if (status != 0 && askedToStop() && isFile(output))
+    llvm::consumeError(setModificationTime(output, 0));
   return status;
 }
 

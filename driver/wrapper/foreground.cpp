@@ -14,9 +14,11 @@ namespace {
 constexpr int stopSignals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
 volatile sig_atomic_t child = 0, received = 0;
 
-void forward(int signal) {
+/// A terminal signals the whole group, and a second signal would stop clang from clearing up.
+void forward(int signal, siginfo_t *origin, void *) {
   received = signal;
-  if (child > 0)
+  const bool fromKeyboard = origin->si_code == SI_KERNEL && signal != SIGHUP;
+  if (child > 0 && !(fromKeyboard && getpgid(child) == getpgrp()))
     kill(child, signal);
 }
 
@@ -24,9 +26,12 @@ void forward(int signal) {
 
 int runInForeground(const Command &command, const std::function<void()> &inChild) {
   // What our parent ignores, as under nohup, clang must ignore too.
+  struct sigaction forwarding{}, before{};
+  forwarding.sa_sigaction = forward;
+  forwarding.sa_flags = SA_SIGINFO | SA_RESTART;
   for (const int signal : stopSignals)
-    if (std::signal(signal, forward) == SIG_IGN)
-      std::signal(signal, SIG_IGN);
+    if (sigaction(signal, nullptr, &before) == 0 && before.sa_handler != SIG_IGN)
+      sigaction(signal, &forwarding, nullptr);
   std::signal(SIGCHLD, SIG_DFL);
   llvm::Expected<pid_t> started = spawn(command, inChild);
   if (!started) {

@@ -1,11 +1,10 @@
-// LLVM optimises for size, and hardly inlines, wherever an estimated count is at or below the
-// summary's cold threshold. One workload says little about what is rare in general, so the
-// threshold is made zero and every estimate is kept above it: weights are smoothed, counts are
-// magnified so that rare paths do not round to zero, and each function keeps some calls in reserve.
+// LLVM hardly inlines wherever an estimated count is at or below the summary's cold threshold. One
+// workload says little about what is rare in general, so the threshold is made zero and estimates
+// are kept above it: weights are smoothed, and counts are magnified so that rare paths do not round
+// to zero.
 
 #include "passes/ir/annotate.h"
 
-#include "passes/ir/calls.h"
 #include "passes/ir/layout.h"
 
 #include <llvm/Analysis/BlockFrequencyInfo.h>
@@ -23,15 +22,16 @@ namespace {
 constexpr double maxMagnification = 0x1p24;
 constexpr double maxTotalCount = 0x1p56;
 constexpr double maxWeight = 0x1p30;
+/// What a way that was never taken counts for.
+constexpr double untakenRuns = 1.0 / 256;
 /// Inlining takes a call site's count from the callee, whose own body would be cold at zero.
 constexpr double reserve = 1.0 / 16;
 /// The defaults of `-profile-summary-cutoff-hot` and of the working set size above which LLVM
 /// optimises everything but the hottest code for size.
 constexpr uint32_t hotCutoff = 990000;
 constexpr uint64_t largeWorkingSet = 12500;
-/// Smoothing halves the estimated count of a loop that is entered once. Without slack, the very
-/// block that sets the hot threshold would fall below it.
-constexpr uint64_t hotSlack = 4;
+/// Without slack, the estimate for the very block that sets the hot threshold could fall below it.
+constexpr uint64_t hotSlack = 2;
 
 /// A decision that never ran keeps the compiler's own guess.
 void setWeights(llvm::Instruction &decision, llvm::ArrayRef<double> ways) {
@@ -40,7 +40,8 @@ void setWeights(llvm::Instruction &decision, llvm::ArrayRef<double> ways) {
     return;
   llvm::SmallVector<uint32_t> weights;
   for (const double count : ways)
-    weights.push_back(static_cast<uint32_t>(count * std::min(1.0, maxWeight / most)) + 1);
+    weights.push_back(static_cast<uint32_t>(count * std::min(1 / untakenRuns, maxWeight / most)) +
+                      1);
   llvm::setBranchWeights(decision, weights, /*IsExpected=*/false);
 }
 
@@ -65,32 +66,22 @@ double magnificationFor(const Counts &counts) {
   return std::min(maxMagnification, maxTotalCount / total);
 }
 
-/// Adds what the inliner will believe of each of the function's call sites to its callee.
-void claimCalls(llvm::Function &function, llvm::DenseMap<llvm::Function *, double> &claimed) {
+/// LLVM works a block's count out from the weights, as if every call returned. A loop that is left
+/// only by `longjmp` or an exception then seems to run for ever, and all its calls to be hot. So
+/// the entry count is the one with which the blocks' counts add up to what was measured.
+void setEntryCount(llvm::Function &function, const Flow &flow, double magnification) {
   const llvm::DominatorTree dominators(function);
   const llvm::LoopInfo loops(dominators);
   const llvm::BranchProbabilityInfo probabilities(function, loops);
   const llvm::BlockFrequencyInfo frequencies(function, probabilities, loops);
+  double measured = 0, perCall = 0;
   for (const llvm::BasicBlock &block : function) {
-    const double count = frequencies.getBlockProfileCount(&block).value_or(0);
-    for (const llvm::Instruction &instruction : block)
-      if (llvm::Function *callee = directCallee(instruction))
-        claimed[callee] += count;
+    measured += flow.runs(&block);
+    perCall += static_cast<double>(frequencies.getBlockFreq(&block).getFrequency()) /
+               frequencies.getEntryFreq().getFrequency();
   }
-}
-
-void setEntryCounts(llvm::Module &module, const Flows &flows, double magnification) {
-  llvm::DenseMap<llvm::Function *, double> claimed;
-  const std::vector<CallGraphEntry> order = calleesFirst(module);
-  for (const auto &[function, isRecursive] : llvm::reverse(order)) {
-    const auto flow = flows.find(function);
-    if (flow == flows.end())
-      continue;
-    const double measured = flow->second.runs(&function->getEntryBlock()) * magnification;
-    const double calls = std::max(measured, claimed.lookup(function)) * (1 + reserve);
-    function->setEntryCount(static_cast<uint64_t>(std::clamp(calls, 1.0, maxTotalCount)));
-    claimCalls(*function, claimed);
-  }
+  const double calls = measured / perCall * magnification * (1 + reserve);
+  function.setEntryCount(static_cast<uint64_t>(std::clamp(calls, 1.0, maxTotalCount)));
 }
 
 void setSummary(llvm::Module &module, const Flows &flows, double magnification) {
@@ -127,11 +118,12 @@ llvm::Error annotateWithCounts(llvm::Module &module, const Counts &counts) {
   if (!flows || flows->empty())
     return flows.takeError();
 
-  for (llvm::Function &function : module)
-    if (const auto flow = flows->find(&function); flow != flows->end())
-      setWeights(function, flow->second);
   const double magnification = magnificationFor(counts);
-  setEntryCounts(module, *flows, magnification);
+  for (llvm::Function &function : module)
+    if (const auto flow = flows->find(&function); flow != flows->end()) {
+      setWeights(function, flow->second);
+      setEntryCount(function, flow->second, magnification);
+    }
   setSummary(module, *flows, magnification);
   return llvm::Error::success();
 }

@@ -11,6 +11,13 @@
 
 namespace ct {
 
+double UnitProfile::cost() const {
+  double sum = 0;
+  for (const FunctionProfile &function : functions)
+    sum += function.cost;
+  return sum;
+}
+
 llvm::Expected<UnitProfile> readUnitProfile(const std::string &bitcodePath,
                                             const std::string &countsPath) {
   auto counters = readCounters(countsPath);

@@ -32,6 +32,8 @@ struct UnitProfile {
   /// Software counters by name. They add up over units; `TOT_INS` is always there.
   Events counters;
   bool hasLargeBlocks = false; ///< It allocated or defines memory that huge pages would suit.
+
+  double cost() const;
 };
 
 /// Reads the front end's bitcode and writes a copy that counts blocks and branches into

@@ -31,7 +31,9 @@ std::vector<Entry> unitSettings() {
   // clang-format off
   return {
     special(entries::pipeline, {"replace"}, 0, "run the recipe's passes instead of clang's"),
-    special(entries::profile, {"on"}, 10, "optimise with the workload's branch and call counts"),
+    // LLVM would optimise for size whatever seems not to have run.
+    option(entries::profile, {"on"}, Anything, 10,
+           "optimise with the workload's branch and call counts", "pgso=false"),
     special(entries::callees, {"on"}, 3, "call the likely target of a function pointer directly",
             entries::profile),
     {entries::hugePages, Entry::Setting, Scope::Unit, {"on"}, "", LargeBlocks, 9,

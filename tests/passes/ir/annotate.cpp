@@ -3,12 +3,15 @@
 #include "tests/passes/ir/units.h"
 
 #include <llvm/Analysis/BlockFrequencyInfo.h>
+#include <llvm/Analysis/BranchProbabilityInfo.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ProfileSummaryInfo.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/ProfDataUtils.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Passes/PassBuilder.h>
-#include <llvm/Transforms/Utils/SizeOpts.h>
 
 namespace ct::test {
 namespace {
@@ -56,25 +59,45 @@ TEST_CASE_FIXTURE(Units, "counts become weights, and nothing becomes cold") {
   const auto unit = load("a.c");
   must(annotateWithCounts(*unit, counts));
   CHECK_FALSE(llvm::verifyModule(*unit, &llvm::errs()));
-  CHECK(firstWeights(*unit, "choose") == Weights{500001, 250001, 250001, 1});
-  CHECK(firstWeights(*unit, "pick") == Weights{101, 999901});
+  CHECK(firstWeights(*unit, "choose") == Weights{128000001, 64000001, 64000001, 1});
+  CHECK(firstWeights(*unit, "pick") == Weights{25601, 255974401});
   CHECK(firstWeights(*unit, "unrun").empty());
   CHECK_FALSE(unit->getFunction("unrun")->getEntryCount());
   llvm::ProfileSummaryInfo summary(*unit);
   CHECK(summary.isFunctionEntryHot(unit->getFunction("step")));
   CHECK_FALSE(summary.isFunctionEntryHot(unit->getFunction("once")));
 
-  Optimiser optimiser(*unit);
+  const Optimiser optimiser(*unit);
   // The measured weights outlast the wrong hint, whichever way round the branch now is.
   Weights hinted = firstWeights(*unit, "step");
   llvm::sort(hinted);
-  CHECK(hinted == Weights{100001, 900001});
-  for (llvm::Function &function : *unit)
-    for (const llvm::BasicBlock &block : function) {
-      INFO(function.getName().str());
-      auto &frequencies = optimiser.functions.getResult<llvm::BlockFrequencyAnalysis>(function);
-      CHECK_FALSE(llvm::shouldOptimizeForSize(&block, &summary, &frequencies));
-    }
+  CHECK(hinted == Weights{25600001, 230400001});
+}
+
+TEST_CASE_FIXTURE(Units, "a loop that only longjmp leaves makes nothing hotter than it was") {
+  const Counts counts = profileProgram("a.c", R"(
+    #include <setjmp.h>
+    volatile int sink;
+    jmp_buf back;
+    void yield(void) { longjmp(back, 1); }
+    void resume(void) { while (sink >= 0) yield(); }
+    void busy(void) { ++sink; }
+    int main(void) {
+      for (volatile int i = 0; i < 100; ++i) if (!setjmp(back)) resume();
+      for (int i = 0; i < 100000; ++i) busy();
+    })")
+                            .counts;
+  const auto unit = load("a.c");
+  must(annotateWithCounts(*unit, counts));
+  const llvm::ProfileSummaryInfo summary(*unit);
+  CHECK(summary.isFunctionEntryHot(unit->getFunction("busy")));
+  CHECK_FALSE(summary.isFunctionEntryHot(unit->getFunction("yield")));
+  llvm::Function &resume = *unit->getFunction("resume");
+  const llvm::LoopInfo loops{llvm::DominatorTree(resume)};
+  const llvm::BranchProbabilityInfo probabilities(resume, loops);
+  llvm::BlockFrequencyInfo frequencies(resume, probabilities, loops);
+  for (const llvm::BasicBlock &block : resume)
+    CHECK_FALSE(summary.isHotBlock(&block, &frequencies));
 }
 
 TEST_CASE_FIXTURE(Units, "counts from a cache are not trusted") {
@@ -97,7 +120,7 @@ TEST_CASE_FIXTURE(Units, "a module that has a profile keeps it") {
   const auto unit = module("a.c", "void g(void); void f(int x) { if (x) g(); }");
   must(annotateWithCounts(*unit, {{"f", {10, 3, 10, 3}}}));
   must(annotateWithCounts(*unit, {{"f", {10, 9, 10, 9}}}));
-  CHECK(firstWeights(*unit, "f") == Weights{4, 8});
+  CHECK(firstWeights(*unit, "f") == Weights{769, 1793});
 }
 
 } // namespace ct::test

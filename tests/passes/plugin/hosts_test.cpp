@@ -71,3 +71,20 @@ TEST_CASE("a chosen template gets a copy that the linker cannot replace") {
   CHECK_FALSE(has(text, "define linkonce_odr dso_local void @_Z6scaled"));
   CHECK(has(text, "@_Z6scaled"));
 }
+
+TEST_CASE("a function whose counts all went to the callers that inlined it is still vectorised") {
+  const Folder folder;
+  const Sample sample(folder.write("spent.c", R"(
+    void fill(int *a, int n) { for (int i = 0; i < n; ++i) a[i] += i; }
+    void caller(int *a, int n) { fill(a, n); }
+  )"));
+  Request request = sample.request("profile=on");
+  request.offers[0].counts["caller"] = {1000000};
+  request.offers[0].counts["fill"] = {1, 101, 1, 100, 100, 1, 100};
+  const auto isVectorised = [&](Arguments flags) {
+    llvm::append_range(flags, asText);
+    return has(definitionOf("fill", sample.build(request, flags)), "x i32>");
+  };
+  CHECK(isVectorised({}));
+  CHECK_FALSE(isVectorised({"-mllvm", "-pgso=true"}));
+}
