@@ -27,8 +27,8 @@ llvm::Expected<Path> MergedCompile::keptFile() const {
   llvm::append_values(key, hashText(code), compilerIdentity(), toJsonText(offer));
   for (const auto &[name, value] : unit.record.environment)
     llvm::append_values(key, name, value);
-  // LLVM prunes only files with this prefix.
-  return state / "merged" / ("llvmcache-" + hashText(llvm::join(key, llvm::StringRef("\0", 1))));
+  // LLVM prunes only files with this prefix. The number is that of the format.
+  return state / "merged" / ("llvmcache-1-" + hashText(llvm::join(key, llvm::StringRef("\0", 1))));
 }
 
 llvm::Expected<bool> MergedCompile::run(const Path &object) const {

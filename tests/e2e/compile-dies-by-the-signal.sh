@@ -28,9 +28,9 @@ import os, pty, signal, sys
 child, terminal = pty.fork()
 if child == 0:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    os.execvp("clang-tune", ["clang-tune", "-O3", "-include", sys.argv[1], "-c", "hot.c", "-o", "new.o"])
+    os.execvp("clang-tune", ["clang-tune", "-O3", "-include", sys.argv[1], "-c", "hot.c", "-o", "last.o"])
 with open(sys.argv[1], "w"):
     os.write(terminal, b"\x03")
     assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == -signal.SIGINT
 PYTHON
-equal "$(find . -name 'new*')" ''
+equal "$(find . -name 'last*')" ''
