@@ -100,7 +100,8 @@ private:
   /// The bytes from a key to the next one; 0 for a load that is no key, such as a field's.
   uint64_t strideOf(const LoadInst &load) const {
     const Value *address = load.getPointerOperand();
-    if (!load.isSimple() || !load.getType()->isIntegerTy() || load.getPointerAddressSpace() != 0 ||
+    if (!load.isSimple() || !load.getType()->isIntegerTy() ||
+        load.getType()->getIntegerBitWidth() > 64 || load.getPointerAddressSpace() != 0 ||
         isa<AllocaInst>(getUnderlyingObject(address)))
       return 0;
     const auto *step = dyn_cast<GEPOperator>(address);
