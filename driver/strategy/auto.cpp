@@ -92,7 +92,7 @@ private:
   std::optional<Plan> addNext(std::vector<Plan> &plans, const Contest &contest) {
     const Plan &base = contest.planOf(contest.race.favourite());
     while (!plans.empty()) {
-      const Plan plan = onTopOf(base, plans.front());
+      Plan plan = onTopOf(base, plans.front());
       plans.erase(plans.begin());
       if (!contest.hasTried(plan)) {
         steps.add(base, plan);

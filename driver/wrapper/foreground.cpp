@@ -18,7 +18,7 @@ volatile sig_atomic_t child = 0, received = 0;
 void forward(int signal, siginfo_t *origin, void *) {
   received = signal;
   const bool fromKeyboard = origin->si_code == SI_KERNEL && signal != SIGHUP;
-  if (child > 0 && !(fromKeyboard && getpgid(child) == getpgrp()))
+  if (child > 0 && (!fromKeyboard || getpgid(child) != getpgrp()))
     kill(child, signal);
 }
 

@@ -13,8 +13,8 @@ static bool isAdvised(const void *block) {
   FILE *maps = fopen("/proc/self/smaps", "r");
   bool inside = false, advised = false;
   for (char line[512]; fgets(line, sizeof line, maps);)
-    if (uintptr_t from, to; sscanf(line, "%lx-%lx", &from, &to) == 2)
-      inside = from <= (uintptr_t)block && (uintptr_t)block < to;
+    if (char *rest = line; strchr("0123456789abcdef", *line))
+      inside = strtoul(line, &rest, 16) <= (uintptr_t)block && (uintptr_t)block < strtoul(rest + 1, nullptr, 16);
     else if (inside && !strncmp(line, "VmFlags", 7))
       advised = strstr(line, " hg");
   fclose(maps);
@@ -31,10 +31,10 @@ __attribute__((noinline)) static void show(const char *name, const void *block, 
 
 int main(int argc, char **) {
   tellsAdvice = argc > 1;
-  char *grown = (char *)malloc(small);
-  show("small", grown);
-  grown[small - 1] = 7;
-  grown = (char *)realloc(grown, large);
+  char *seed = (char *)malloc(small);
+  show("small", seed);
+  seed[small - 1] = 7;
+  const char *grown = (char *)realloc(seed, large);
   show("realloc", grown, grown[small - 1]);
   show("malloc", malloc(large));
   const int *zeros = (int *)calloc(large, sizeof(int));
