@@ -10,7 +10,8 @@ llvm::Expected<bool> hugePagesPayAfterPause(Arena &arena, const Plan &plan, doub
     return false;
   CT_TRY(built, arena.build({plan, without(plan, {{entries::hugePages, "on"}})}, deadline));
   const BuildId *huge = std::get_if<BuildId>(&built[0]), *plain = std::get_if<BuildId>(&built[1]);
-  if (!huge || !plain)
+  // One build against itself could pass by luck, and would then vouch for plans that differ.
+  if (!huge || !plain || *huge == *plain)
     return false;
   for (int trial = 0; trial < trials; ++trial) {
     arena.pause(pauseSeconds);

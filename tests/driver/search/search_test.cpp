@@ -1,3 +1,4 @@
+#include "driver/search/after_pause.h"
 #include "driver/search/reduce.h"
 #include "driver/search/search.h"
 #include "driver/search/verdict.h"
@@ -173,6 +174,16 @@ TEST_CASE("huge pages are kept only if they also pay in a run that follows a pau
   };
   CHECK(countKept(0) >= 9);
   CHECK(countKept(0.07) == 0);
+}
+
+TEST_CASE("huge pages that change no code do not count as having paid") {
+  Plan plan(1);
+  plan.recipes[0] = {{entries::hugePages, "on"}};
+  for (uint64_t seed = 0; seed < 50; ++seed) {
+    SimulatedArena arena(seed, [](const Plan &) { return 1.0; });
+    arena.isInert = [](const Choice &) { return true; };
+    CHECK_FALSE(must(hugePagesPayAfterPause(arena, plan, budget)));
+  }
 }
 
 TEST_CASE("merging is dropped from a winner that is as fast without it") {
