@@ -38,11 +38,10 @@ Race::Race(Track &track, const std::vector<Measurement> &calibration) : track(tr
     deviations.push_back(std::abs(std::log(calibration[i].score / calibration[i - 1].score)));
 }
 
-double Race::noise() const {
-  constexpr size_t recent = 200;
+double Race::noiseOfLast(size_t count) const {
   // The trimmed mean of |x| is 0.70 standard deviations of a normal x.
-  return std::max(
-      trimmedMean(std::span(deviations).last(std::min(deviations.size(), recent))) / 0.7, 0.002);
+  return std::max(trimmedMean(std::span(deviations).last(std::min(deviations.size(), count))) / 0.7,
+                  0.002);
 }
 
 Race::Belief Race::belief(BuildId build) const {
@@ -57,7 +56,7 @@ Race::Belief Race::belief(BuildId build) const {
 }
 
 double Race::gain(BuildId build) const {
-  return belief(build).mean;
+  return build == baselineBuild ? 0 : belief(build).mean;
 }
 
 double Race::error(BuildId build) const {
@@ -81,12 +80,12 @@ std::vector<BuildId> Race::ranking() const {
 /// Pairs with a leader that goes are kept as gains over the baseline, at half their weight, since
 /// they also carry that leader's error.
 void Race::forgetLeader() {
-  std::map<BuildId, Belief> beliefs;
+  std::map<BuildId, double> gains;
   for (const auto &[build, contender] : contenders)
-    beliefs[build] = belief(build);
+    gains[build] = gain(build);
   for (auto &[build, contender] : contenders) {
     const double precision = contender.earlier.precision + contender.samples.size() / 2.0;
-    contender.earlier = {beliefs[build].mean, std::clamp(precision, 1.0, 2.0)};
+    contender.earlier = {gains[build], std::clamp(precision, 1.0, 2.0)};
     contender.samples.clear();
   }
   lastRun.reset();
@@ -190,12 +189,44 @@ llvm::Error Race::sample(BuildId build, size_t pairs) {
   return llvm::Error::success();
 }
 
+llvm::Error Race::audit(double deadline) {
+  constexpr size_t pairsToPass = 3, pairsToRefute = 5;
+  const BuildId audited = leader();
+  std::vector<double> &samples = contenders.at(baselineBuild).samples;
+  if (audited == baselineBuild || samples.size() >= pairsToPass || track.givesRatios())
+    return llvm::Error::success();
+  // One pair in each call, so that the three do not fall into the same spell.
+  double excess = 0;
+  while (samples.size() < pairsToRefute) {
+    if (track.now() > deadline)
+      return llvm::Error::success();
+    CT_CHECK(runPair(baselineBuild));
+    if (leader() != audited)
+      return llvm::Error::success();
+    excess = gain(audited) + centreOf(samples);
+    if (excess < std::max(3 * noise() / std::sqrt(samples.size()), 0.1 * gain(audited)))
+      return llvm::Error::success();
+  }
+  samples.clear();
+  for (auto &[build, contender] : contenders)
+    contender.earlier.mean -= excess;
+  contenders.at(baselineBuild).earlier.mean = 0;
+  for (const BuildId former : std::vector(leaders.begin() + 1, leaders.end() - 1)) {
+    contenders.at(former).earlier = {gain(leader()), 1};
+    if (track.now() < deadline)
+      CT_CHECK(sample(former, 2));
+  }
+  return llvm::Error::success();
+}
+
 bool Race::hasOvertaken(BuildId build) const {
   const std::vector<double> &samples = contenders.at(build).samples;
   if (samples.size() < 2 || contenders.at(build).refusal)
     return false;
+  // A spell of noise takes a while to show in the longer average.
+  const double deviation = std::max(noise(), noiseOfLast(5));
   return cautiousCentreOf(samples) >
-         std::max(3.2 * noise() / std::sqrt(samples.size()) * (1 + 2.0 / samples.size()),
+         std::max(3.2 * deviation / std::sqrt(samples.size()) * (1 + 2.0 / samples.size()),
                   worthwhileGain);
 }
 

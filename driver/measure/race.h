@@ -2,6 +2,8 @@
 
 #include "driver/measure/track.h"
 
+#include <algorithm>
+
 namespace ct {
 
 /// Finds the fastest of many builds with few runs on a noisy machine.
@@ -27,12 +29,18 @@ public:
   /// Runs pairs of this build and the leader until it has that many, and keeps the leader.
   llvm::Error sample(BuildId build, size_t pairs);
 
+  /// A spell of noise can crown a build that is no better, whose false gain would then keep all
+  /// earlier ones from running again. This holds the leader's gain against fresh pairs with the
+  /// baseline. If they refute it, it is corrected and the former leaders race again.
+  llvm::Error audit(double deadline);
+
   /// The leader, or a contender that is probably better though it has not overtaken yet.
   BuildId favourite() const;
   void promote(BuildId build);
   void disqualify(BuildId build, Refusal refusal);
 
   BuildId leader() const { return leaders.back(); }
+  bool hasLed(BuildId build) const { return std::ranges::count(leaders, build) > 0; }
   /// Builds that are still in, the best first. The leader is among them.
   std::vector<BuildId> ranking() const;
   double gain(BuildId build) const;
@@ -41,7 +49,7 @@ public:
   std::optional<Refusal> refusal(BuildId build) const;
 
   /// The standard deviation of one pair.
-  double noise() const;
+  double noise() const { return noiseOfLast(50); }
   /// Wall time of a run, with what we do around it.
   double runSeconds(BuildId build) const { return contenders.at(build).runSeconds; }
   bool has(BuildId build) const { return contenders.contains(build); }
@@ -64,6 +72,7 @@ private:
     BuildId pairedWith;
   };
 
+  double noiseOfLast(size_t count) const;
   Belief belief(BuildId build) const;
   llvm::Expected<std::optional<double>> runOnce(BuildId build);
   llvm::Error runPair(BuildId build);

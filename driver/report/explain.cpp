@@ -19,7 +19,6 @@ struct Wording {
 constexpr Wording wordings[] = {
   {"profile", "optimised with the workload's branch and call counts", "-fprofile-use"},
   {"likely-callees", "likely targets of function pointers called directly", "-fprofile-use"},
-  {"huge-pages", "large arrays and blocks put on 2 MB pages", "madvise(..., MADV_HUGEPAGE)"},
   {"prefetch-hashed", "hash table entries prefetched VALUE elements ahead", "__builtin_prefetch"},
   {"prefetch-indexed", "entries picked by an array of indices prefetched VALUE elements ahead",
    "__builtin_prefetch"},

@@ -26,9 +26,6 @@ public:
   /// Frees the disk space of a build that will not run again.
   virtual void release(BuildId build) = 0;
 
-  /// Lets time pass with nothing running.
-  virtual void pause(double seconds) = 0;
-
   /// The user's `--check`.
   virtual llvm::Expected<std::optional<Refusal>> check(BuildId build, double deadline) = 0;
   virtual double checkSeconds() const = 0;

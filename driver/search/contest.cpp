@@ -1,7 +1,5 @@
 #include "driver/search/contest.h"
 
-#include "driver/search/after_pause.h"
-
 #include <llvm/ADT/STLExtras.h>
 
 namespace ct {
@@ -13,20 +11,7 @@ Contest::Contest(Arena &arena, const std::vector<Measurement> &calibration, size
   plans[baselineBuild] = Plan(units);
 }
 
-llvm::Error Contest::refuseHarmfulHugePages(const std::vector<Plan> &entrants, double deadline) {
-  for (const Plan &plan : entrants) {
-    if (!uses(plan, entries::hugePages))
-      continue;
-    if (!hugePagesPay)
-      CT_CHECK(hugePagesPayAfterPause(arena, plan, deadline).moveInto(hugePagesPay));
-    if (!*hugePagesPay)
-      tried[plan] = Refusal{Refusal::TooSlow, "huge pages did not pay in a run after a pause"};
-  }
-  return llvm::Error::success();
-}
-
 llvm::Error Contest::build(std::vector<Plan> entrants, double deadline) {
-  CT_CHECK(refuseHarmfulHugePages(entrants, deadline));
   std::erase_if(entrants, [&](const Plan &plan) { return hasTried(plan); });
   CT_TRY(results, arena.build(entrants, deadline));
   for (const auto &[plan, result] : llvm::zip(entrants, results)) {

@@ -30,9 +30,6 @@ public:
   bool hasSeveralWorkloads;
 
 private:
-  llvm::Error refuseHarmfulHugePages(const std::vector<Plan> &entrants, double deadline);
-
-  std::optional<bool> hugePagesPay; ///< Known once a plan has asked for them.
   std::map<Plan, Arena::Built> tried;
   std::map<BuildId, Plan> plans;
 };

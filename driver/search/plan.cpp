@@ -88,8 +88,6 @@ bool suits(const Entry &entry, const FunctionProfile &function) {
   switch (entry.suits) {
   case Suits::Anything:
     return true;
-  case Suits::LargeBlocks: // It goes to the units that allocate them, whatever their functions do.
-    return false;
   case Suits::Branches:
     return function.hardBranches > 0.001 * function.cost;
   case Suits::Calls:
@@ -105,7 +103,7 @@ void applyTo(Recipe &recipe, const Recipe &general, const FunctionProfile &funct
   for (const Choice &choice : general) {
     const Entry &entry = *findEntry(choice.entry);
     const std::optional<std::string> value = runnableValue(entry, choice.value);
-    if (!value || entry.suits == Suits::LargeBlocks)
+    if (!value)
       continue;
     if (choice.function.empty())
       choose(recipe, {choice.entry, *value});
@@ -123,14 +121,10 @@ Plan specialise(const Recipe &general, const HotCode &code) {
   // However flat the profile, the hottest unit's hottest function counts as hot.
   const double least = std::min(hotFunctionShare * code.totalCost,
                                 code.units.front().profile.functions.front().cost);
-  for (auto [recipe, unit] : llvm::zip(plan.recipes, code.units)) {
+  for (auto [recipe, unit] : llvm::zip(plan.recipes, code.units))
     for (const FunctionProfile &function : unit.profile.functions)
       if (function.cost >= least)
         applyTo(recipe, general, function);
-    for (const Choice &choice : general)
-      if (unit.profile.hasLargeBlocks && findEntry(choice.entry)->suits == Suits::LargeBlocks)
-        choose(recipe, choice);
-  }
   return normalised(plan);
 }
 

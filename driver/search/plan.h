@@ -10,7 +10,6 @@ struct HotUnit {
   size_t unit = 0; ///< Index into Project::units.
   double share = 0;
   UnitProfile profile;
-  bool onlyAllocates = false; ///< It takes next to no time, but makes the blocks that others use.
 };
 
 /// What the search knows of a program.

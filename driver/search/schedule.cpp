@@ -30,6 +30,10 @@ bool Schedule::affordsEarlyChecks() const {
   return contest.arena.checkSeconds() < 0.02 * budget;
 }
 
+bool Schedule::affordsAudits() const {
+  return contest.race.runSeconds(baselineBuild) < 0.005 * budget;
+}
+
 double Schedule::runLimit() const {
   return 10 * contest.race.runSeconds(baselineBuild) + 5;
 }

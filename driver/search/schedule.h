@@ -23,6 +23,8 @@ public:
   bool affordsRebuild(const Plan &plan) const;
   /// Whether each new leader can go through the user's check, so that a fault is found early.
   bool affordsEarlyChecks() const;
+  /// Whether runs are short enough to spend some on checking the leader's gain.
+  bool affordsAudits() const;
   /// The limit for a run that is expected to finish.
   double runLimit() const;
 

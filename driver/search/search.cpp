@@ -48,7 +48,7 @@ void dropStragglers(Contest &contest) {
   constexpr size_t kept = 64;
   const std::vector<BuildId> ranking = contest.race.ranking();
   for (const BuildId build : llvm::drop_begin(ranking, std::min(kept, ranking.size())))
-    if (build != baselineBuild && build != contest.race.leader())
+    if (!contest.race.hasLed(build))
       contest.race.disqualify(build, {Refusal::TooSlow, "others were faster"});
   for (const auto &[plan, result] : contest.results())
     if (const auto build = contest.buildOf(plan); build && contest.race.refusal(*build))
@@ -63,6 +63,8 @@ llvm::Error search(Contest &contest, Strategy &strategy, const Schedule &schedul
   Race &race = contest.race;
   std::set<BuildId> checked = {baselineBuild};
   const auto settle = [&](double deadline, double optimism) -> llvm::Error {
+    if (schedule.affordsAudits())
+      CT_CHECK(race.audit(schedule.endOfSearch()));
     CT_CHECK(race.settle(std::min(deadline, schedule.endOfSearch()), optimism));
     CT_CHECK(checkLeader(contest, schedule, checked));
     return afterRound();

@@ -19,8 +19,6 @@ Choice widestClone() {
 std::vector<Plan> openingsFor(const HotCode &code) {
   Plan profiled(code.units.size()), merged(code.units.size());
   for (auto [recipe, unit] : llvm::zip(profiled.recipes, code.units)) {
-    if (unit.onlyAllocates)
-      continue;
     recipe = {{entries::profile, "on"}};
     if (callsThroughPointers(unit.profile.counters))
       choose(recipe, {entries::callees, "on"});
@@ -40,9 +38,7 @@ std::vector<Plan> openingsFor(const HotCode &code) {
 }
 
 std::vector<Plan> sweepsFor(const HotCode &code) {
-  return specialiseEach(
-      {{{entries::hugePages, "on"}}, {{entries::prefetchHashed, "2", hotCode}}, {widestClone()}},
-      code);
+  return specialiseEach({{{entries::prefetchHashed, "2", hotCode}}, {widestClone()}}, code);
 }
 
 Plan onTopOf(Plan leader, const Plan &plan) {

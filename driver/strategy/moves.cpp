@@ -22,8 +22,7 @@ std::string siteName(const Entry &entry, const FunctionProfile &function) {
 Moves::Moves(const HotCode &code, uint64_t seed) : code(code), random(seed) {
   for (const auto &[index, unit] : llvm::enumerate(code.units))
     for (const FunctionProfile &function : unit.profile.functions)
-      if (function.cost >= 0.005 * code.totalCost ||
-          (!unit.onlyAllocates && &function == &unit.profile.functions.front()))
+      if (function.cost >= 0.005 * code.totalCost || &function == &unit.profile.functions.front())
         sites.push_back({index, &function});
 }
 

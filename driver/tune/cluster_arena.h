@@ -30,7 +30,6 @@ public:
   size_t width() const override { return options.tasks; }
   double buildSeconds(const Plan &plan) const override { return machine.buildSeconds(plan); }
   void release(BuildId build) override { machine.release(build); }
-  void pause(double seconds) override { machine.pause(seconds); }
   llvm::Expected<std::optional<Refusal>> check(BuildId build, double deadline) override;
   double checkSeconds() const override { return machine.checkSeconds() + session.workloadSeconds; }
   bool isProvisional(const Plan &plan) const override { return machine.isProvisional(plan); }

@@ -10,13 +10,11 @@ llvm::Expected<HotCode> pickHotUnits(const Project &project, const ProgramProfil
   for (const UnitProfile &unit : profile.units)
     code.totalCost += unit.cost();
   for (const size_t unit : tunable)
-    // Memory is often allocated far from the code that spends its time in it.
-    if (const double share = profile.units[unit].cost() / code.totalCost;
-        share >= leastShare || (share > 0 && profile.units[unit].hasLargeBlocks))
-      code.units.push_back({unit, share, profile.units[unit], share < leastShare});
+    if (const double share = profile.units[unit].cost() / code.totalCost; share >= leastShare)
+      code.units.push_back({unit, share, profile.units[unit]});
   std::ranges::stable_sort(code.units, std::greater(), &HotUnit::share);
   code.units.resize(std::min(code.units.size(), maxUnits));
-  if (!code.units.empty() && !code.units.front().onlyAllocates)
+  if (!code.units.empty())
     return code;
 
   const auto hottest = std::ranges::max_element(profile.units, {}, &UnitProfile::cost);

@@ -1,11 +1,8 @@
 #include "driver/tune/machine.h"
 
 #include "driver/project/fingerprint.h"
-#include "driver/support/interrupt.h"
 
 #include <llvm/Support/Parallel.h>
-
-#include <thread>
 
 namespace ct {
 namespace {
@@ -104,11 +101,6 @@ void Machine::release(BuildId build) {
   for (const auto &[original, file] : std::exchange(builds[build], {}))
     if (--users[file] == 0)
       std::remove(file.c_str());
-}
-
-void Machine::pause(double seconds) {
-  for (const double end = now() + seconds; now() < end && !interrupted();)
-    std::this_thread::sleep_for(std::chrono::milliseconds(50));
 }
 
 llvm::Expected<std::optional<Refusal>> Machine::check(BuildId build, double deadline) {

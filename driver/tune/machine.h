@@ -27,7 +27,6 @@ public:
   size_t width() const override;
   double buildSeconds(const Plan &plan) const override;
   void release(BuildId build) override;
-  void pause(double seconds) override;
   llvm::Expected<std::optional<Refusal>> check(BuildId build, double deadline) override;
   double checkSeconds() const override { return runner.checkSeconds(); }
   bool isProvisional(const Plan &plan) const override;

@@ -10,8 +10,7 @@ namespace {
 std::vector<size_t> membersOf(const Image &image, const Project &project, const HotCode &code) {
   const std::vector<size_t> order = image.units();
   const auto belongs = [&](const HotUnit &hot) {
-    return !hot.onlyAllocates && llvm::is_contained(order, hot.unit) &&
-           canMerge(project.units[hot.unit]) &&
+    return llvm::is_contained(order, hot.unit) && canMerge(project.units[hot.unit]) &&
            llvm::count_if(project.images, [&](const Image &other) {
              return llvm::is_contained(other.units(), hot.unit);
            }) == 1;

@@ -1,4 +1,3 @@
-#include "passes/ir/allocations.h"
 #include "passes/ir/frontend.h"
 #include "passes/ir/layout.h"
 #include "passes/ir/probes.h"
@@ -57,16 +56,6 @@ void countFunction(const CounterLayout &layout, const std::vector<size_t> &sourc
   layout.function->removeFnAttr(llvm::Attribute::Memory);
 }
 
-void countLargeAllocations(llvm::Function &function, llvm::GlobalVariable *counters,
-                           uint64_t index) {
-  for (const Allocation &allocation : allocationsIn(function)) {
-    llvm::IRBuilder<> builder(allocation.call);
-    addToCounter(builder, counters, index,
-                 builder.CreateZExt(emitIsLarge(builder, allocation.emitSize(builder)),
-                                    builder.getInt64Ty()));
-  }
-}
-
 void registerAtStart(llvm::Module &module, llvm::GlobalVariable *counters, uint64_t size,
                      llvm::StringRef countsPath) {
   llvm::IRBuilder<> builder(module.getContext());
@@ -110,9 +99,9 @@ void allowUnoptimisedChecks(llvm::Module &module) {
 void instrument(llvm::Module &module, llvm::StringRef countsPath, bool simulate) {
   llvm::StripDebugInfo(module);
   const std::vector<CounterLayout> layouts = unitLayout(module);
-  if (layouts.empty())
-    return;
   const uint64_t size = counterCount(layouts);
+  if (size == 0)
+    return;
 
   llvm::GlobalVariable *counters = addCounters(module, size);
   uint64_t first = 0;
@@ -125,7 +114,6 @@ void instrument(llvm::Module &module, llvm::StringRef countsPath, bool simulate)
     if (simulate)
       addProbes(*layout.function);
     countFunction(layout, sources, counters, first);
-    countLargeAllocations(*layout.function, counters, size - 1);
     first += layout.size();
   }
   for (const CounterLayout &layout : layouts)

@@ -63,7 +63,7 @@ std::vector<CounterLayout> unitLayout(llvm::Module &module) {
 }
 
 size_t counterCount(llvm::ArrayRef<CounterLayout> layouts) {
-  size_t count = 1;
+  size_t count = 0;
   for (const CounterLayout &layout : layouts)
     count += layout.size();
   return count;

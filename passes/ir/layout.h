@@ -35,8 +35,8 @@ struct CounterLayout {
 };
 
 /// A unit's counts file is the counters of these functions, one after another, as native 64-bit
-/// integers, with zero for those that have another source; then one that counts large allocations.
-/// The running program adds to it in place, so it is whole however the program ends.
+/// integers, with zero for those that have another source. The running program adds to it in
+/// place, so it is whole however the program ends.
 std::vector<CounterLayout> unitLayout(llvm::Module &module);
 
 size_t counterCount(llvm::ArrayRef<CounterLayout> layouts);

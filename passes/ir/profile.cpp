@@ -1,6 +1,5 @@
 #include "passes/ir/profile.h"
 
-#include "passes/ir/allocations.h"
 #include "passes/ir/costs.h"
 #include "passes/ir/digest.h"
 #include "passes/ir/frontend.h"
@@ -37,9 +36,7 @@ llvm::Expected<UnitProfile> readUnitProfile(const std::string &bitcodePath,
                                                  countsPath, counters->size(), bitcodePath,
                                                  counterCount(layouts)));
 
-  UnitProfile profile = {.digest = codeDigest(**module),
-                         .hasLargeBlocks =
-                             counters->back() > 0 || !largeArraysIn(**module).empty()};
+  UnitProfile profile = {.digest = codeDigest(**module)};
   Flows flows;
   llvm::ArrayRef<uint64_t> rest = *counters;
   for (const CounterLayout &layout : layouts) {

@@ -31,7 +31,6 @@ struct UnitProfile {
   std::vector<FunctionProfile> functions; ///< Costliest first.
   /// Software counters by name. They add up over units; `TOT_INS` is always there.
   Events counters;
-  bool hasLargeBlocks = false; ///< It allocated or defines memory that huge pages would suit.
 
   double cost() const;
 };

@@ -8,7 +8,6 @@
 #include "passes/plugin/deferred_errno.h"
 #include "passes/plugin/frames.h"
 #include "passes/plugin/hosts.h"
-#include "passes/plugin/huge_pages.h"
 #include "passes/plugin/inlining.h"
 #include "passes/plugin/look_ahead.h"
 #include "passes/plugin/loop_hints.h"
@@ -200,11 +199,6 @@ Error Application::finish(Module &module) {
     if (Error error = runPassesAt(places::last, *function, choices))
       return error;
     finishHost(*function, choices, runner);
-  }
-  if (uses(offer.recipe, entries::hugePages)) {
-    adviseHugePages(module);
-    for (Function *function : definitions(module))
-      runner.forget(*function);
   }
   removeMarks(module);
   done = true;

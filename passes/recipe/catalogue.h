@@ -11,16 +11,7 @@ namespace ct {
 enum class Scope { Unit, Function, Loop };
 
 /// What the code at a site must be like for an entry to be worth a candidate there.
-enum class Suits {
-  Anything,
-  Loops,
-  LoopNests,
-  InnerLoops,
-  OuterLoops,
-  Branches,
-  Calls,
-  LargeBlocks
-};
+enum class Suits { Anything, Loops, LoopNests, InnerLoops, OuterLoops, Branches, Calls };
 
 /// How the plugin carries out a choice.
 struct Effect {
@@ -78,7 +69,6 @@ namespace entries {
 inline constexpr const char *pipeline = "pipeline";      ///< Unit: `replace`.
 inline constexpr const char *profile = "profile";        ///< Unit: use the workload's counts.
 inline constexpr const char *callees = "likely-callees"; ///< Unit: needs `profile`.
-inline constexpr const char *hugePages = "huge-pages";   ///< Unit: `on`.
 inline constexpr const char *prefetchHashed = "prefetch-hashed"; ///< Function: a distance.
 inline constexpr const char *clone = "clone";                    ///< Function: `avx2` or `avx512`.
 inline constexpr const char *polly = "polly";                    ///< Function: `on`.

@@ -36,8 +36,6 @@ std::vector<Entry> unitSettings() {
            "optimise with the workload's branch and call counts", "pgso=false"),
     special(entries::callees, {"on"}, 3, "call the likely target of a function pointer directly",
             entries::profile),
-    {entries::hugePages, Entry::Setting, Scope::Unit, {"on"}, "", LargeBlocks, 9,
-     "ask for huge pages under large arrays and blocks"},
 
     option("inline-instruction-cost", {"1", "2", "3", "10"}, Calls, 6,
            "what the inliner charges for an instruction (5)", "inline-instr-cost={}"),

@@ -19,7 +19,8 @@ public:
       level = std::normal_distribution(0.0, 0.115)(random);
       levelEnds += std::exponential_distribution(1 / 1.5)(random);
     }
-    const double jitter = std::normal_distribution(0.0, 0.028)(random);
+    const double jitter = std::normal_distribution(
+        0.0, clock > spell.first && clock < spell.second ? 0.4 : 0.028)(random);
     const double stall = std::bernoulli_distribution(0.04)(random)
                              ? std::exponential_distribution(1 / 0.2)(random)
                              : 0;
@@ -29,6 +30,8 @@ public:
   }
 
   double clock = 0;
+  /// From when to when a busy neighbour makes each run differ from the next.
+  std::pair<double, double> spell;
 
 private:
   std::mt19937_64 random;
@@ -52,8 +55,7 @@ public:
 
   llvm::Expected<Measurement> run(BuildId build, double secondsLimit) override {
     ++runs[build];
-    const double trueSeconds = baselineSeconds / speedup(plans[build]) +
-                               (std::exchange(isRested, false) ? secondsLostAfterPause : 0);
+    const double trueSeconds = baselineSeconds / speedup(plans[build]);
     const double seconds = machine.run(std::min(trueSeconds, secondsLimit));
     if (std::max(seconds, trueSeconds) > secondsLimit)
       return Measurement{.refusal = Refusal{Refusal::TooSlow}};
@@ -90,10 +92,6 @@ public:
   size_t width() const override { return 2; }
   double buildSeconds(const Plan &) const override { return compileSeconds; }
   void release(BuildId) override {}
-  void pause(double seconds) override {
-    machine.clock += seconds;
-    isRested = true;
-  }
   llvm::Expected<std::optional<Refusal>> check(BuildId build, double) override {
     return failsCheck(plans[build]) ? std::optional(Refusal{Refusal::CheckFailed}) : std::nullopt;
   }
@@ -109,13 +107,11 @@ public:
   std::function<bool(const Plan &, int)> isWrong = [](const Plan &, int) { return false; };
   std::function<bool(const Plan &)> failsCheck = [](const Plan &) { return false; };
   std::function<bool(const Plan &)> failsOnOldCpu = [](const Plan &) { return false; };
-  double secondsLostAfterPause = 0;
   std::vector<Plan> plans = {Plan(1)};
   std::map<BuildId, int> runs;
+  NoisyMachine machine;
 
 private:
-  NoisyMachine machine;
-  bool isRested = false;
   std::function<double(const Plan &)> speedup;
 };
 

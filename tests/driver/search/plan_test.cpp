@@ -29,14 +29,6 @@ TEST_CASE("a general recipe lands on the hot code that it suits, and comes back 
   CHECK(generalise(plan, code) == general);
 }
 
-TEST_CASE("huge pages go to the units that allocate, and not to those that are hot") {
-  HotCode allocating = code;
-  allocating.units.push_back({.profile = {.functions = {cold}, .hasLargeBlocks = true}});
-  const Plan plan = specialise({{"huge-pages", "on"}}, allocating);
-  CHECK(plan.size() == 1);
-  CHECK(describe(plan.recipes[2]) == "huge-pages=on");
-}
-
 TEST_CASE("a change carries over to another plan, with what it removes") {
   Plan from(1), to(1), other(1);
   from.recipes[0] = {{"lsr", "off"}, {"profile", "on"}};

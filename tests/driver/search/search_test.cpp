@@ -1,4 +1,3 @@
-#include "driver/search/after_pause.h"
 #include "driver/search/reduce.h"
 #include "driver/search/search.h"
 #include "driver/search/verdict.h"
@@ -99,6 +98,39 @@ TEST_CASE("the default strategy finds a true gain of 5% in at least 90 of 100 tu
   CHECK(found >= 270);
 }
 
+TEST_CASE("a spell of heavy noise does not cost the winner that was found before it") {
+  int found = 0;
+  for (uint64_t seed = 0; seed < 200; ++seed) {
+    SimulatedArena arena(seed, [](const Plan &plan) {
+      return plan == numbered(0) ? 1.1 : plan.size() ? 0.98 : 1;
+    });
+    arena.machine.spell = {6, 12};
+    const Verdict verdict = tuneNumbered(arena, seed);
+    found += verdict.accepted && verdict.finalist->plan == numbered(0);
+  }
+  MESSAGE("found in ", found, " of 200");
+  CHECK(found >= 180);
+}
+
+TEST_CASE("a lead that fresh runs refute is taken back, and the former leader returns") {
+  bool isStalled = false;
+  SimulatedArena arena(
+      1, [&](const Plan &plan) { return plan == numbered(0) ? (isStalled ? 0.6 : 1.3) : 1; });
+  Contest contest(arena, arena.calibration(), 1);
+  Race &race = contest.race;
+  for (const int number : {0, 1}) {
+    isStalled = number == 1;
+    must(contest.enter({numbered(number)}, budget));
+    must(race.settle(budget, 0));
+    REQUIRE(contest.planOf(race.leader()) == numbered(number));
+  }
+  isStalled = false;
+  must(race.audit(budget));
+  must(race.settle(budget, 0));
+  CHECK(contest.planOf(race.leader()) == numbered(0));
+  CHECK(std::abs(race.gain(race.leader()) - std::log(1.3)) < 0.15);
+}
+
 TEST_CASE("the confirmed speedup is free of the bias of choosing") {
   double sum = 0;
   for (uint64_t seed = 0; seed < 100; ++seed) {
@@ -153,37 +185,6 @@ TEST_CASE("refinement combines gains, and reduction keeps nothing else") {
   }
   CHECK(combined >= 18);
   CHECK(choices <= 20 * 3); // Counting `polly`.
-}
-
-TEST_CASE("huge pages are kept only if they also pay in a run that follows a pause") {
-  HotCode allocating = code;
-  allocating.units[0].profile.hasLargeBlocks = true;
-  const auto countKept = [&](double secondsLostAfterPause) {
-    int kept = 0;
-    for (uint64_t seed = 0; seed < 10; ++seed) {
-      SimulatedArena arena(seed, [](const Plan &plan) {
-        return (uses(plan, entries::hugePages) ? 1.5 : 1) *
-               (uses(plan, entries::profile) ? 1.2 : 1);
-      });
-      arena.secondsLostAfterPause = secondsLostAfterPause;
-      const Verdict verdict = tuneOn(arena, *makeAuto({.code = allocating, .seed = seed}), seed);
-      CHECK(uses(verdict.finalist->plan, entries::profile));
-      kept += uses(verdict.finalist->plan, entries::hugePages);
-    }
-    return kept;
-  };
-  CHECK(countKept(0) >= 9);
-  CHECK(countKept(0.07) == 0);
-}
-
-TEST_CASE("huge pages that change no code do not count as having paid") {
-  Plan plan(1);
-  plan.recipes[0] = {{entries::hugePages, "on"}};
-  for (uint64_t seed = 0; seed < 50; ++seed) {
-    SimulatedArena arena(seed, [](const Plan &) { return 1.0; });
-    arena.isInert = [](const Choice &) { return true; };
-    CHECK_FALSE(must(hugePagesPayAfterPause(arena, plan, budget)));
-  }
 }
 
 TEST_CASE("merging is dropped from a winner that is as fast without it") {

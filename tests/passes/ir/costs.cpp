@@ -158,8 +158,8 @@ TEST_CASE_FIXTURE(Units, "counts or bitcode that do not fit are an error") {
   const auto message = [&] {
     return messageOf(readUnitProfile(bitcodePath("a.c"), countsPath("a.c")));
   };
-  write("a.c.counts", "twenty-four letters here");
-  CHECK(llvm::StringRef(message()).contains("has 3 counters"));
+  write("a.c.counts", "sixteen letters.");
+  CHECK(llvm::StringRef(message()).contains("has 2 counters"));
   write("a.c.counts", "short");
   CHECK(llvm::StringRef(message()).contains("ends within a counter"));
   CHECK(

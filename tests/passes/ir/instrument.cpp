@@ -54,18 +54,4 @@ TEST_CASE_FIXTURE(Units, "extern templates, exceptions and static constructors a
   CHECK(hottest.callsMade < 10);
 }
 
-TEST_CASE_FIXTURE(Units, "a unit has large blocks if it allocated or defines one") {
-  const std::string header = "#include <stdlib.h>\n";
-  link({counted("large.c", header + "void *large(int n) { return calloc(n, 1024); }"),
-        counted("small.c", header + "void *small(int n) { return malloc(n); }"),
-        counted("array.c", R"(
-          void *large(int), *small(int);
-          char array[4 << 20];
-          int main(void) { return !large(1024) || !small(1000000) || array[0]; })")});
-  runApp();
-  CHECK(profile("large.c").hasLargeBlocks);
-  CHECK_FALSE(profile("small.c").hasLargeBlocks);
-  CHECK(profile("array.c").hasLargeBlocks);
-}
-
 } // namespace ct::test

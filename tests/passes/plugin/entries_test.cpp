@@ -40,7 +40,7 @@ const Witnesses witnesses[] = {
      "keep-rolled=on vector-width=1 interleave=1 predicated-tail=on distribute=on clone=avx2"},
     {"loops.c", "clone=avx512 ", "tail-merging=off vector-bits=128 gathers=on"},
     {"pointers.c", "profile=on ", "likely-callees=on"},
-    {"tables.c", "", "prefetch-hashed=2 prefetch-indexed=8 huge-pages=on"},
+    {"tables.c", "", "prefetch-hashed=2 prefetch-indexed=8"},
     {"nests.c", "", "polly=on"},
     {"nests.c", "polly=on ",
      "polly.tile-1=4 polly.tile-2=8 polly.tile-3=32 polly.tiling=off polly.register-1=1 "

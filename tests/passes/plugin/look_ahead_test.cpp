@@ -34,23 +34,3 @@ TEST_CASE("looking ahead changes no result, and stops at the page where the keys
     CHECK(sample.run() == expected);
   }
 }
-
-TEST_CASE("large blocks ask for huge pages, with the same contents, failures and errno") {
-  const Sample sample("blocks.cpp");
-  sample.plain(asProgram);
-  const std::string expected = sample.run();
-  sample.build(sample.request("huge-pages=on"), asProgram);
-  CHECK(sample.run() == expected);
-  const bool kernelHasThem = isDirectory("/sys/kernel/mm/transparent_hugepage");
-  CHECK(sample.run({"sh", "-c", "\"$0\" advice"}) ==
-        (kernelHasThem ? "realloc malloc calloc memalign array new " : ""));
-}
-
-TEST_CASE("an allocator that the flags call the program's own is left alone") {
-  const Folder folder;
-  const Sample sample(
-      folder.write("own.c",
-                   "void *malloc(unsigned long);\nvoid *get(long n) { return malloc(n); }\n"),
-      {"-fno-builtin"});
-  CHECK((sample.build("huge-pages=on") == sample.plain()));
-}
