@@ -1,9 +1,16 @@
-cmake_minimum_required(VERSION 3.25)
-project(clang-tune VERSION 0.2.0 LANGUAGES C CXX)
+cmake_minimum_required(VERSION 4.4)
+project(clang-tune VERSION 0.3.0 LANGUAGES C CXX)
 
-set(CMAKE_CXX_STANDARD 20)
+# Clang builds only the fuzzers.
+if(NOT CMAKE_CXX_COMPILER_ID MATCHES "^(GNU|Clang)$" OR CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "clang-tune needs GCC 16, and ${CMAKE_CXX_COMPILER} is "
+                      "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}; set CXX to a g++ 16")
+endif()
+
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 if(NOT CMAKE_BUILD_TYPE)
@@ -13,8 +20,8 @@ endif()
 include(CMakePackageConfigHelpers)
 include(CTest)
 
-set(CLANG_TUNE_LLVM 22 CACHE STRING "The release of LLVM to build for: 19 or 22")
-find_package(LLVM ${CLANG_TUNE_LLVM}.1 REQUIRED CONFIG HINTS /usr/lib/llvm-${CLANG_TUNE_LLVM})
+find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+set(Boost_USE_STATIC_LIBS ON) # Exceptions must not cross into another copy of the C++ library.
 find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS program_options regex)
 find_package(Eigen3 3.4 REQUIRED CONFIG)
 find_package(SQLite3 REQUIRED)
@@ -26,60 +33,69 @@ find_program(CLANG_TUNE_CLANG clang HINTS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PA
 
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffunction-sections
                     -fdata-sections -fvisibility=hidden)
-# libstdc++ 12 calls a function that it has itself deprecated, in std::stable_sort.
-add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
-add_link_options(LINKER:--as-needed LINKER:--gc-sections)
+# GCC 16's library is linked in and kept private: the system's may be older, and it is the one that
+# clang has loaded by the time it loads our plugin.
+add_link_options(-static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL LINKER:--as-needed
+                 LINKER:--gc-sections)
 include_directories(${PROJECT_SOURCE_DIR})
 include_directories(SYSTEM ${LLVM_INCLUDE_DIRS})
 
 # One static library per folder, named for it: driver/cache is ct-driver-cache.
 function(folder_library folder)
   string(REPLACE "/" "-" name "ct-${folder}")
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
-  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${folder}/*.h)
+  list(FILTER sources EXCLUDE REGEX "/(main\\.cpp$|corpus/)")
+  list(FILTER headers EXCLUDE REGEX "/corpus/")
   add_library(${name} STATIC ${sources})
-  set_target_properties(${name} PROPERTIES LINKER_LANGUAGE CXX)
+  target_sources(${name} PUBLIC FILE_SET HEADERS BASE_DIRS ${PROJECT_SOURCE_DIR} FILES ${headers})
   target_link_libraries(${name} PUBLIC ${ARGN})
 endfunction()
 
+folder_library(support Threads::Threads)
 folder_library(model Eigen3::Eigen)
 folder_library(passes/recipe)
 folder_library(passes/ir ct-passes-recipe)
-folder_library(passes/sketch ct-passes-ir)
-folder_library(driver/support Threads::Threads)
-folder_library(versions)
-folder_library(driver/project ct-driver-support ct-versions)
+folder_library(passes/profile ct-passes-ir)
+folder_library(passes/estimate ct-passes-ir)
+folder_library(passes/transforms ct-passes-ir)
+folder_library(kb ct-model ct-support ct-passes-recipe)
+folder_library(driver/executor ct-support)
+folder_library(driver/project ct-support)
 folder_library(driver/cache ct-driver-project ct-passes-recipe)
-folder_library(driver/wrapper ct-driver-cache)
 folder_library(driver/replay ct-driver-cache ct-passes-ir)
+folder_library(driver/sandbox ct-support)
+folder_library(driver/oracle ct-driver-sandbox Boost::regex)
+folder_library(driver/measure ct-driver-oracle)
+folder_library(driver/profile ct-driver-measure ct-driver-replay ct-passes-profile ct-kb)
+folder_library(driver/evaluate ct-driver-profile ct-driver-executor ct-passes-estimate)
+folder_library(driver/search ct-driver-evaluate)
+folder_library(driver/results ct-driver-search SQLite3::SQLite3)
+folder_library(driver/doctor ct-driver-evaluate)
 folder_library(driver/status ct-driver-replay)
-folder_library(driver/measure ct-driver-support Boost::regex)
-folder_library(kb ct-model ct-driver-support ct-passes-recipe)
-folder_library(driver/search ct-passes-sketch ct-driver-measure ct-kb)
-folder_library(driver/strategy ct-driver-search)
-folder_library(driver/executor ct-driver-support)
-folder_library(driver/tune ct-driver-executor ct-driver-replay ct-driver-strategy SQLite::SQLite3)
-folder_library(driver/report ct-driver-tune ct-driver-status)
-folder_library(driver/doctor ct-driver-tune)
-folder_library(kb/train ct-driver-tune)
-folder_library(driver/cli ct-kb-train ct-driver-report ct-driver-doctor Boost::program_options)
-target_compile_definitions(ct-driver-support PRIVATE CLANG_TUNE_CLANG="${CLANG_TUNE_CLANG}")
+folder_library(driver/report ct-driver-results ct-driver-status)
+folder_library(driver/train ct-driver-search)
+folder_library(driver/tune ct-driver-results)
+folder_library(driver/wrapper ct-driver-cache)
+folder_library(driver/cli ct-driver-tune ct-driver-train ct-driver-report ct-driver-doctor
+               Boost::program_options)
+target_compile_definitions(ct-support PRIVATE CLANG_TUNE_CLANG="${CLANG_TUNE_CLANG}")
 target_compile_definitions(ct-driver-cli PRIVATE CLANG_TUNE_VERSION="${PROJECT_VERSION}")
+target_include_directories(ct-passes-transforms SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS}/polly) # for isl
 
 # Loading a shared library costs each compiler call more than all the rest of the wrapper, so it
 # loads only libc, and has a fixed address so that clang's option table needs no relocating.
 add_executable(clang-tune driver/wrapper/main.cpp)
 target_link_libraries(clang-tune PRIVATE ct-driver-wrapper ct-driver-cache ct-driver-project
-                      ct-driver-support ct-passes-recipe ct-versions LLVMOption LLVMSupport)
-target_link_options(clang-tune PRIVATE -no-pie -static-libstdc++ -static-libgcc)
+                      ct-support ct-passes-recipe LLVMOption LLVMSupport)
+target_link_options(clang-tune PRIVATE -no-pie)
 
 add_executable(clang-tune-driver driver/cli/main.cpp)
 target_link_libraries(clang-tune-driver PRIVATE ct-driver-cli LLVM)
 
-file(GLOB_RECURSE plugin_sources CONFIGURE_DEPENDS passes/plugin/*.cpp)
-add_library(passes MODULE ${plugin_sources} versions/polly/llvm${CLANG_TUNE_LLVM}.cpp)
-target_link_libraries(passes PRIVATE ct-passes-ir LLVM)
-target_include_directories(passes SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS}/polly) # for isl
+file(GLOB plugin_sources CONFIGURE_DEPENDS passes/plugin/*.cpp)
+add_library(passes MODULE ${plugin_sources})
+target_link_libraries(passes PRIVATE ct-passes-transforms ct-passes-profile LLVM)
 
 file(GLOB runtime_sources CONFIGURE_DEPENDS runtime/*.cpp)
 add_library(clang-tune-runtime SHARED ${runtime_sources})
@@ -119,7 +135,7 @@ include(cmake/Packages.cmake)
 
 if(BUILD_TESTING)
   # Beside the driver, so that it finds the plugin and the runtime as that does. Not installed.
-  folder_library(study ct-kb-train ct-driver-report)
+  folder_library(study ct-driver-train ct-driver-report)
   add_executable(study study/main.cpp)
   target_link_libraries(study PRIVATE ct-study LLVM)
   set_target_properties(study PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${private_dir})

@@ -1,6 +1,6 @@
 #include "kb/base.h"
 
-#include "driver/support/json.h"
+#include "support/json.h"
 
 #include <set>
 
@@ -60,7 +60,7 @@ llvm::Expected<KnowledgeBase> readBaseIfAny(const Path &path) {
 llvm::Error writeBase(const Path &path, const KnowledgeBase &base) {
   const std::string text = formatDocument(format, json::Array(base));
   if (text.size() > maxBytes)
-    return fail("{0} would be larger than the 64 MB that a base may have", path.string());
+    return fail("{} would be larger than the 64 MB that a base may have", path.string());
   return writeFile(path, text);
 }
 

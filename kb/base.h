@@ -1,7 +1,7 @@
 #pragma once
 
-#include "driver/support/files.h"
 #include "passes/recipe/recipe.h"
+#include "support/files.h"
 
 namespace ct {
 

@@ -1,6 +1,6 @@
 #include "kb/local.h"
 
-#include "driver/support/installation.h"
+#include "support/installation.h"
 
 namespace ct {
 
@@ -14,7 +14,7 @@ llvm::Expected<KnowledgeBase> readAllBases() {
   CT_TRY(path, localBasePath());
   llvm::Expected<KnowledgeBase> local = readBaseIfAny(path);
   if (!local)
-    return fail("{0}; mend or remove that file", llvm::toString(local.takeError()));
+    return fail("{}; mend or remove that file", llvm::toString(local.takeError()));
   merge(base, *local);
   return std::move(base);
 }

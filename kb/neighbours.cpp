@@ -6,6 +6,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include <numeric>
+#include <ranges>
 
 namespace ct {
 namespace {
@@ -57,8 +58,7 @@ std::vector<int> clustersOf(const Eigen::MatrixXd &points, const Clustering &clu
 } // namespace
 
 std::vector<std::string> clusteringMethods() {
-  const auto names = llvm::make_first_range(methods);
-  return {names.begin(), names.end()};
+  return methods | std::views::keys | std::ranges::to<std::vector<std::string>>();
 }
 
 Neighbours findNeighbours(const KnowledgeBase &base, const Features &features,

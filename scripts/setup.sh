@@ -18,15 +18,24 @@ need() {
     apt-get install -qy --no-install-recommends "${missing[@]}"
 }
 
-# LLVM=19 in the environment builds for that release, in a folder of its own.
-llvm=${LLVM:-22}
-build=build${LLVM:+/llvm-$LLVM}
-
-# configure PACKAGE...: configures $build, with these packages besides those of every build.
-configure() {
-  need {clang,lld}-"$llvm" {llvm,libclang,libclang-rt,libpolly}-"$llvm"-dev \
-    libzstd-dev zlib1g-dev libpapi-dev libpfm4-dev libeigen3-dev libboost-program-options-dev \
-    libboost-regex-dev libboost-math-dev doctest-dev libsqlite3-dev cmake ninja-build make g++ "$@"
-  cmake -S . -B "$build" -G Ninja -DCLANG_TUNE_LLVM="$llvm" -DCMAKE_C_COMPILER="clang-$llvm" \
-    -DCMAKE_CXX_COMPILER="clang++-$llvm" -DCMAKE_COMPILE_WARNING_AS_ERROR=ON
+# require NAME VERSION FOUND HINT: stops unless the version that was found is that or a later one.
+require() {
+  printf '%s\n' "$2" "$3" | sort --version-sort --check=quiet && return
+  echo "clang-tune needs $1 $2 or later, and found ${3:-none}. $4" >&2
+  exit 1
 }
+
+# prepare PACKAGE...: installs these packages besides those of every build.
+prepare() {
+  local compiler=${CXX:-c++}
+  require GCC 16 "$("$compiler" -dumpfullversion 2>/dev/null)" \
+    "Put it on PATH as c++, or name its g++ in CXX. Debian 12 lacks it; conda-forge has it as gxx."
+  require CMake 4.4 "$(cmake --version 2>/dev/null | awk 'NR == 1 { print $3 }')" \
+    "Put it on PATH. Debian 12 lacks it; conda-forge has it as cmake."
+  need {clang,lld}-22 {llvm,libclang,libclang-rt,libpolly}-22-dev libzstd-dev zlib1g-dev \
+    libpapi-dev libpfm4-dev libeigen3-dev libboost-program-options-dev libboost-regex-dev \
+    libboost-math-dev doctest-dev libsqlite3-dev ninja-build make "$@"
+}
+
+cores=$(nproc)
+export CMAKE_BUILD_PARALLEL_LEVEL=$cores CTEST_PARALLEL_LEVEL=$cores

@@ -1,8 +1,9 @@
 #include "study/columns.h"
 
-#include "driver/support/installation.h"
-#include "driver/support/json.h"
 #include "kb/consult.h"
+#include "support/format.h"
+#include "support/installation.h"
+#include "support/json.h"
 
 #include <numeric>
 #include <set>
@@ -51,21 +52,21 @@ llvm::Expected<BuildId> bestOf(Race &race, const std::set<BuildId> &entrants) {
   return builds.empty() ? baselineBuild : builds.front();
 }
 
-llvm::Expected<Cell> measureColumn(Live &live, Contest &contest, const std::vector<Recipe> &recipes,
-                                   double deadline) {
-  const std::vector<Plan> plans = specialiseEach(recipes, live.session->subject.code);
-  const size_t round = 8 * contest.arena.width();
-  for (size_t done = 0; done < plans.size() && contest.arena.now() < deadline; done += round)
-    CT_CHECK(contest.enter(llvm::ArrayRef(plans).drop_front(done).take_front(round), INFINITY));
+llvm::Expected<Cell> measureColumn(Live &live, CandidateSet &tried,
+                                   const std::vector<Recipe> &recipes, Deadline deadline) {
+  const std::vector<Candidate> candidates = specialiseEach(recipes, live.evaluator->program.code);
+  const size_t round = 8 * tried.evaluator.width();
+  for (size_t done = 0; done < candidates.size() && tried.evaluator.now() < deadline; done += round)
+    CT_CHECK(tried.enter(llvm::ArrayRef(candidates).drop_front(done).take_front(round), never));
   std::set<BuildId> builds;
-  Cell cell{.offered = std::ssize(plans)};
-  for (const Plan &plan : plans) {
-    cell.tried += contest.hasTried(plan);
-    if (const std::optional<BuildId> build = contest.buildOf(plan))
+  Cell cell{.offered = std::ssize(candidates)};
+  for (const Candidate &candidate : candidates) {
+    cell.tried += tried.hasTried(candidate);
+    if (const std::optional<BuildId> build = tried.buildOf(candidate))
       builds.insert(*build);
   }
-  CT_TRY(best, bestOf(contest.race, builds));
-  CT_CHECK(live.confirmedSpeedup(contest.planOf(best)).moveInto(cell.speedup));
+  CT_TRY(best, bestOf(tried.race, builds));
+  CT_CHECK(live.confirmedSpeedup(tried.candidateOf(best)).moveInto(cell.speedup));
   return cell;
 }
 
@@ -73,13 +74,13 @@ llvm::Expected<Cell> measureColumn(Live &live, Contest &contest, const std::vect
 
 llvm::Error measureColumns(Live &live, const Path &file) {
   CT_TRY(base, readBase(bundledBasePath()));
-  Contest contest = live.newContest();
+  CandidateSet tried = live.newCandidateSet();
   json::Array cells;
   for (const auto &[name, recipes] :
-       llvm::zip(names, recipesByColumn(base, live.session->subject.profile.features))) {
+       llvm::zip(names, recipesByColumn(base, live.evaluator->program.profile.features))) {
     live.progress.stage(name);
     const bool isLast = cells.size() + 1 == std::size(names);
-    CT_TRY(cell, measureColumn(live, contest, recipes, isLast ? live.deadline : INFINITY));
+    CT_TRY(cell, measureColumn(live, tried, recipes, isLast ? live.budget.end() : never));
     cells.push_back(
         json::Object{{"speedup", cell.speedup}, {"tried", cell.tried}, {"offered", cell.offered}});
   }
@@ -95,17 +96,17 @@ llvm::Expected<std::string> tabulateColumns(llvm::ArrayRef<std::string> files) {
     text += "| " + file.stem().string();
     for (auto [column, cell] : llvm::zip(columns, cells)) {
       column.push_back(100 * (cell.speedup - 1));
-      text += llvm::formatv(" | {0:f1}", column.back());
+      text += std::format(" | {:.1f}", column.back());
     }
-    text += llvm::formatv(" | {0:p0} |\n", 1.0 * cells.back().tried / cells.back().offered);
+    text += std::format(" | {} |\n", percent(1.0 * cells.back().tried / cells.back().offered));
   }
   std::string mean = "| **API**", meanOfImproved = "| **APIE**", improved = "| **NBI**";
   for (const std::vector<double> &column : columns) {
     const double sum = std::reduce(column.begin(), column.end());
     const auto count = llvm::count_if(column, [](double percent) { return percent > 0; });
-    mean += llvm::formatv(" | {0:f1}", sum / column.size());
-    meanOfImproved += llvm::formatv(" | {0:f1}", count ? sum / count : 0);
-    improved += llvm::formatv(" | {0}", count);
+    mean += std::format(" | {:.1f}", sum / column.size());
+    meanOfImproved += std::format(" | {:.1f}", count ? sum / count : 0);
+    improved += std::format(" | {}", count);
   }
   return text + mean + " | |\n" + meanOfImproved + " | |\n" + improved + " | |\n";
 }

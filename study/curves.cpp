@@ -1,6 +1,7 @@
 #include "study/curves.h"
 
 #include "driver/report/chart.h"
+#include "support/format.h"
 
 #include <cmath>
 
@@ -50,7 +51,7 @@ std::string tableOf(const Searches &searches, double Step::*cost, const char *un
                     const std::vector<int> &limits) {
   std::string text = "| Strategy |", rule = "|---|";
   for (const int limit : limits) {
-    text += llvm::formatv(" {0} {1} |", limit, unit);
+    text += std::format(" {} {} |", limit, unit);
     rule += "---|";
   }
   text += "\n" + rule + "\n";
@@ -58,7 +59,7 @@ std::string tableOf(const Searches &searches, double Step::*cost, const char *un
     text += "| " + strategy;
     for (const int limit : limits) {
       const Step mean = meanAt(programs, cost, limit);
-      text += llvm::formatv(" | {0:f2} ({1:f0})", mean.speedup, mean.runs);
+      text += std::format(" | {:.2f} ({:.0f})", mean.speedup, mean.runs);
     }
     text += " |\n";
   }
@@ -70,11 +71,10 @@ std::string tableByProgram(const Searches &searches) {
                      "then |\n|---|---|---|---|---|---|\n";
   for (const auto &[strategy, programs] : searches)
     for (const auto &program : programs)
-      text +=
-          llvm::formatv("| {0} | {1} | {2} | {3:f2} | {4:f2} | {5:f0} |\n", program.first, strategy,
-                        program.second.size(), meanAt({program}, &Step::evaluations, 20).speedup,
-                        meanAt({program}, &Step::evaluations, INFINITY).speedup,
-                        program.second.front().steps.back().evaluations);
+      text += std::format("| {} | {} | {} | {:.2f} | {:.2f} | {:.0f} |\n", program.first, strategy,
+                          program.second.size(), meanAt({program}, &Step::evaluations, 20).speedup,
+                          meanAt({program}, &Step::evaluations, INFINITY).speedup,
+                          program.second.front().steps.back().evaluations);
   return text;
 }
 

@@ -1,6 +1,7 @@
 #include "study/larger_space.h"
 
-#include "driver/strategy/strategy.h"
+#include "driver/search/strategies/strategies.h"
+#include "support/format.h"
 
 #include <numeric>
 
@@ -34,7 +35,7 @@ std::vector<size_t> orderFrom(const Table::Row &baseline, llvm::ArrayRef<const T
 std::string rowFor(const Table &table) {
   Rows small, large;
   for (const Table::Row &row : llvm::drop_begin(table.rows))
-    (row.plan.size() <= 2 ? small : large).push_back(&row);
+    (row.candidate.size() <= 2 ? small : large).push_back(&row);
   large.resize(std::min(large.size(), mostRanked));
   if (small.empty() || large.empty())
     return " too few rows |";
@@ -49,15 +50,15 @@ std::string rowFor(const Table &table) {
       return orderFrom(table.rows.front(), llvm::ArrayRef(small).take_front(samples), large,
                        threshold, sampling);
     };
-    const std::vector<size_t> orders[] = {order(0), order(TuneOptions().threshold), shuffled};
+    const std::vector<size_t> orders[] = {order(0), order(SearchInputs::usualThreshold), shuffled};
     for (auto [sums, one] : llvm::zip(gains, orders))
       for (auto [sum, count] : llvm::zip(sums, tries))
         sum += gainOf(large, one, count) / samplings;
   }
-  std::string text = llvm::formatv(" {0} | {1} |", std::min(small.size(), samples), large.size());
+  std::string text = std::format(" {} | {} |", std::min(small.size(), samples), large.size());
   for (const auto &sums : gains)
-    text += llvm::formatv(" {0:f2}, {1:f2}, {2:f2} |", sums[0], sums[1], sums[2]);
-  return text + llvm::formatv(" {0:f2} |", gainOf(large, shuffled, large.size())).str();
+    text += std::format(" {:.2f}, {:.2f}, {:.2f} |", sums[0], sums[1], sums[2]);
+  return text + std::format(" {:.2f} |", gainOf(large, shuffled, large.size()));
 }
 
 } // namespace

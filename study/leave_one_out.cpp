@@ -1,7 +1,8 @@
 #include "study/leave_one_out.h"
 
-#include "driver/support/process.h"
 #include "kb/consult.h"
+#include "support/format.h"
+#include "support/process.h"
 
 #include <cmath>
 #include <random>
@@ -30,9 +31,9 @@ std::string rowFor(const KnowledgeBase &base, const Clustering &clustering) {
     std::erase_if(others, [&](const TrainedProgram &other) {
       return other.name == program.name || other.sequences.empty();
     });
-    const double start = monotonicSeconds();
+    const Instant start = currentTime();
     consult(others, program.features, 1, clustering);
-    slowest = std::max(slowest, monotonicSeconds() - start);
+    slowest = std::max(slowest, (currentTime() - start).count());
 
     auto [pool, cluster, places] = findNeighbours(others, program.features, clustering);
     const double gain = bestGain(program, others, cluster);
@@ -47,10 +48,10 @@ std::string rowFor(const KnowledgeBase &base, const Clustering &clustering) {
     wins += gain > chance + 0.01;
     losses += gain < chance - 0.01;
   }
-  return llvm::formatv("| {0}, {1}-{2} | {3:f1} | {4:f3} | {5:f3} | {6} | {7} | {8:f0} ms |\n",
-                       clustering.method, clustering.fewest, clustering.most, sizes / base.size(),
-                       std::exp(byCluster / base.size()), std::exp(byChance / base.size()), wins,
-                       losses, 1000 * slowest);
+  return std::format("| {}, {}-{} | {:.1f} | {:.3f} | {:.3f} | {} | {} | {:.0f} ms |\n",
+                     clustering.method, clustering.fewest, clustering.most, sizes / base.size(),
+                     std::exp(byCluster / base.size()), std::exp(byChance / base.size()), wins,
+                     losses, 1000 * slowest);
 }
 
 } // namespace

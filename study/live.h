@@ -1,7 +1,7 @@
 #pragma once
 
-#include "driver/search/contest.h"
-#include "driver/tune/session.h"
+#include "driver/evaluate/prepare.h"
+#include "driver/search/candidate_set.h"
 
 #include <random>
 
@@ -9,16 +9,16 @@ namespace ct {
 
 /// A program that was built with clang-tune, ready for a study that compiles and runs it.
 struct Live {
-  static llvm::Expected<std::unique_ptr<Live>> open(const TuneOptions &options);
-  explicit Live(double budgetSeconds);
+  static llvm::Expected<std::unique_ptr<Live>> open(const Target &target, Seconds time);
+  explicit Live(Seconds time) : budget(time), progress(time) {}
 
-  Contest newContest() const;
+  CandidateSet newCandidateSet() const;
   /// On fresh pairs, once for each distinct build. 1 unless `tune` would accept it.
-  llvm::Expected<double> confirmedSpeedup(const Plan &plan);
+  llvm::Expected<double> confirmedSpeedup(const Candidate &candidate);
 
-  double start = monotonicSeconds(), deadline;
+  Budget budget;
   Progress progress;
-  std::unique_ptr<Session> session;
+  std::unique_ptr<LocalEvaluator> evaluator;
   std::mt19937_64 random;
   std::map<BuildId, double> confirmed = {{baselineBuild, 1}};
 };

@@ -1,11 +1,11 @@
-#include "driver/strategy/strategy.h"
-#include "driver/support/interrupt.h"
+#include "driver/search/strategies/strategies.h"
 #include "study/columns.h"
 #include "study/curves.h"
 #include "study/larger_space.h"
 #include "study/leave_one_out.h"
 #include "study/miscompiles.h"
 #include "study/predictors.h"
+#include "support/interrupt.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -19,13 +19,13 @@ llvm::Error usage() {
 
 /// `words` are SECONDS METRIC COMMAND...
 llvm::Expected<std::unique_ptr<Live>> openProgram(Words words) {
-  TuneOptions options;
-  if (words.size() < 3 || !llvm::to_float(words[0], options.budgetSeconds))
+  double seconds = 0;
+  if (words.size() < 3 || !llvm::to_float(words[0], seconds))
     return usage();
-  options.workloads = {{.command = words.drop_front(2),
-                        .directory = std::filesystem::current_path(),
-                        .metric = words[1]}};
-  return Live::open(options);
+  const Workload workload{.command = words.drop_front(2),
+                          .directory = std::filesystem::current_path(),
+                          .metric = words[1]};
+  return Live::open({{workload}}, Seconds(seconds));
 }
 
 llvm::Error measure(llvm::StringRef command, const Path &file, Words words) {

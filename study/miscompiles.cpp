@@ -1,6 +1,7 @@
 #include "study/miscompiles.h"
 
-#include "driver/strategy/moves.h"
+#include "driver/search/strategies/moves.h"
+#include "support/format.h"
 
 namespace ct {
 namespace {
@@ -23,12 +24,12 @@ HotCode levelled(HotCode code) {
 
 class Checker {
 public:
-  Checker(const Subject &subject, Runner &runner, const Path &scratch, double runLimit)
-      : builder(subject, scratch, Builder::Trial), runner(runner), runLimit(runLimit) {}
+  Checker(const ProfiledProgram &program, Runner &runner, const Path &scratch, Seconds runLimit)
+      : builder(program, scratch, Builder::Trial), runner(runner), runLimit(runLimit) {}
 
-  llvm::Error check(const std::vector<Plan> &plans) {
-    CT_TRY(results, builder.build(plans, INFINITY));
-    for (const auto &[plan, result] : llvm::zip(plans, results)) {
+  llvm::Error check(const std::vector<Candidate> &candidates) {
+    CT_TRY(results, builder.build(candidates, never));
+    for (const auto &[candidate, result] : llvm::zip(candidates, results)) {
       const auto *files = std::get_if<Substitutions>(&result);
       if (!files) {
         ++unbuilt;
@@ -40,7 +41,7 @@ public:
       CT_TRY(run, runner.measure(*files, runLimit));
       if (!run.refusal)
         continue;
-      CT_TRY(cause, reduced(plan));
+      CT_TRY(cause, reduced(candidate));
       faults.push_back(nameOf(run.refusal->kind).str() + ": " + describe(cause.recipes.front()));
     }
     return llvm::Error::success();
@@ -51,49 +52,49 @@ public:
   Arguments faults;
 
 private:
-  llvm::Expected<Plan> reduced(Plan plan) {
-    for (size_t index = plan.recipes.front().size(); index-- > 0;) {
-      Plan smaller = plan;
+  llvm::Expected<Candidate> reduced(Candidate candidate) {
+    for (size_t index = candidate.recipes.front().size(); index-- > 0;) {
+      Candidate smaller = candidate;
       smaller.recipes.front().erase(smaller.recipes.front().begin() + index);
-      CT_TRY(results, builder.build({normalised(smaller)}, INFINITY));
+      CT_TRY(results, builder.build({normalised(smaller)}, never));
       if (const auto *files = std::get_if<Substitutions>(&results.front())) {
         CT_TRY(run, runner.measure(*files, runLimit));
         if (run.refusal)
-          plan = smaller;
+          candidate = smaller;
       }
     }
-    return normalised(plan);
+    return normalised(candidate);
   }
 
   Builder builder;
   Runner &runner;
-  double runLimit;
+  Seconds runLimit;
 };
 
 } // namespace
 
 llvm::Expected<std::string> findMiscompiles(Live &live, const Workload &other, size_t count,
                                             uint64_t seed) {
-  const Subject &subject = live.session->subject;
+  const ProfiledProgram &program = live.evaluator->program;
   CT_TRY(scratch, TemporaryDirectory::create());
   CT_TRY(runner, Runner::create(other, scratch.path()));
-  CT_TRY(runs, runner->calibrate(subject.baseline.files, Limits().seconds));
-  Checker checker(subject, *runner, scratch.path(), 100 * runs.back().wallSeconds + 2);
-  const HotCode code = levelled(subject.code);
+  CT_TRY(runs, runner->calibrate(program.baseline.files, Limits().seconds));
+  Checker checker(program, *runner, scratch.path(), 100 * runs.back().wallSeconds + 2s);
+  const HotCode code = levelled(program.code);
   Moves moves(code, seed);
-  CT_CHECK(checker.check({Plan(code.units.size())}));
-  while (checker.seen.size() <= count && monotonicSeconds() < live.deadline) {
-    std::vector<Plan> plans(std::min<size_t>(16, count + 1 - checker.seen.size()),
-                            Plan(code.units.size()));
-    for (Plan &plan : plans) {
+  CT_CHECK(checker.check({Candidate(code.units.size())}));
+  while (checker.seen.size() <= count && currentTime() < live.budget.end()) {
+    std::vector<Candidate> candidates(std::min<size_t>(16, count + 1 - checker.seen.size()),
+                                      Candidate(code.units.size()));
+    for (Candidate &candidate : candidates) {
       for (int changes = 0; changes < 6 || moves.chance(0.9); ++changes)
-        moves.change(plan);
-      plan = normalised(std::move(plan));
+        moves.change(candidate);
+      candidate = normalised(std::move(candidate));
     }
-    CT_CHECK(checker.check(plans));
+    CT_CHECK(checker.check(candidates));
   }
-  std::string text = llvm::formatv("pairs {0} wrong {1} unbuilt {2}\n", checker.seen.size() - 1,
-                                   checker.faults.size(), checker.unbuilt);
+  std::string text = std::format("pairs {} wrong {} unbuilt {}\n", checker.seen.size() - 1,
+                                 checker.faults.size(), checker.unbuilt);
   for (const std::string &fault : checker.faults)
     text += fault + "\n";
   return text;

@@ -1,9 +1,10 @@
 #include "study/predictors.h"
 
 #include "driver/report/chart.h"
-#include "driver/strategy/encoding.h"
-#include "driver/support/parallel.h"
+#include "driver/search/strategies/encoding.h"
 #include "model/regression.h"
+#include "support/format.h"
+#include "support/parallel.h"
 
 #include <numeric>
 #include <random>
@@ -27,7 +28,7 @@ struct Data {
       speedups[index] = std::sqrt(row.first * row.second);
       ours.push_back(row.code);
       for (const auto &[column, entry] : llvm::enumerate(catalogue()))
-        bits(index, column) = uses(row.plan, entry.name);
+        bits(index, column) = uses(row.candidate, entry.name);
     }
     all = relativeFeatures(ours, ours.front());
     for (CodeFeatures &features : ours)
@@ -41,10 +42,10 @@ struct Data {
             .replicate(bits.rows(), 1);
   }
 
-  Sketched sketched(const Rows &rows) const {
-    Sketched result;
+  Estimated estimated(const Rows &rows) const {
+    Estimated result;
     for (const size_t row : rows) {
-      result.plans.push_back(table.rows[row].plan);
+      result.candidates.push_back(table.rows[row].candidate);
       result.code.push_back(table.rows[row].code);
     }
     return result;
@@ -101,9 +102,9 @@ const std::pair<const char *, Model> models[] = {
     {"Paper's features, 5 neurons", onComponents(&Data::papers, 5)},
     {"All features, 5 neurons", onComponents(&Data::all, 5)},
     {"Gaussian process", [](const Data &data, const Rows &known, const Rows &unseen) -> VectorXd {
-       return predictGains(data.table.code, data.sketched(known),
+       return predictGains(data.table.code, data.estimated(known),
                            data.speedups(known).array().log(),
-                           VectorXd::Constant(std::ssize(known), 1e-4), data.sketched(unseen))
+                           VectorXd::Constant(std::ssize(known), 1e-4), data.estimated(unseen))
            .mean.array()
            .exp();
      }}};
@@ -168,16 +169,16 @@ llvm::Expected<std::string> comparePredictors(llvm::ArrayRef<std::string> files,
       if (count == 0)
         continue;
       curves.back().points.push_back({static_cast<double>(size), sums[0] / count});
-      text += llvm::formatv("| {0} | {1} | {2} | {3:f2} | {4:f2} | {5:f3} | {6:f2} |\n", name, size,
-                            count, sums[0] / count, deviations / count, sums[1] / count,
-                            sums[2] / count);
+      text +=
+          std::format("| {} | {} | {} | {:.2f} | {:.2f} | {:.3f} | {:.2f} |\n", name, size, count,
+                      sums[0] / count, deviations / count, sums[1] / count, sums[2] / count);
     }
   }
   CT_CHECK(writeFile(plot, drawChart({"samples", true}, {"correlation"}, curves)));
   double ceiling = 0;
   for (const Table &table : tables)
     ceiling += ceilingOf(table) / tables.size();
-  return text + llvm::formatv("\nNoise limits the correlation to {0:f2}.\n", ceiling).str();
+  return text + std::format("\nNoise limits the correlation to {:.2f}.\n", ceiling);
 }
 
 } // namespace ct

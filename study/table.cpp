@@ -1,6 +1,6 @@
 #include "study/table.h"
 
-#include "driver/support/json.h"
+#include "support/json.h"
 
 namespace ct {
 namespace json = llvm::json;
@@ -10,7 +10,7 @@ constexpr int format = 1;
 
 static bool fromJSON(const json::Value &value, Table::Row &row, json::Path path) {
   json::ObjectMapper fields(value, path);
-  return fields && fields.map("plan", row.plan) && fields.map("code", row.code) &&
+  return fields && fields.map("plan", row.candidate) && fields.map("code", row.code) &&
          fields.map("first", row.first) && fields.map("second", row.second);
 }
 
@@ -29,13 +29,13 @@ static bool fromJSON(const json::Value &value, Table &table, json::Path path) {
   return fields && fields.map("units", table.code.units) &&
          fields.map("cost", table.code.totalCost) && fields.map("rows", table.rows) &&
          fields.map("reactions", table.reactions) && fields.map("toBuild", table.toBuild) &&
-         fields.map("toSketch", table.toSketch) && fields.map("toRun", table.toRun);
+         fields.map("toSketch", table.toEstimate) && fields.map("toRun", table.toRun);
 }
 
 llvm::Expected<Table> readTable(const Path &path) {
   CT_TRY(tables, readDocument<Table>(path, format, 64 << 20));
   if (tables.size() != 1 || tables.front().rows.empty())
-    return fail("{0} is not a table from `survey`", path.string());
+    return fail("{} is not a table from `survey`", path.string());
   return std::move(tables.front());
 }
 
@@ -48,7 +48,7 @@ llvm::Error writeTable(const Path &path, const Table &table) {
     units.push_back(json::Object{{"share", unit.share}, {"costs", std::move(costs)}});
   }
   for (const Table::Row &row : table.rows)
-    rows.push_back(json::Object{{"plan", row.plan},
+    rows.push_back(json::Object{{"plan", row.candidate},
                                 {"code", toObject(row.code)},
                                 {"first", row.first},
                                 {"second", row.second}});
@@ -58,7 +58,7 @@ llvm::Error writeTable(const Path &path, const Table &table) {
                                                                    {"rows", std::move(rows)},
                                                                    {"reactions", table.reactions},
                                                                    {"toBuild", table.toBuild},
-                                                                   {"toSketch", table.toSketch},
+                                                                   {"toSketch", table.toEstimate},
                                                                    {"toRun", table.toRun}}}));
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "driver/strategy/surrogate.h"
+#include "driver/search/strategies/surrogate.h"
 #include "study/live.h"
 
 namespace ct {
@@ -9,7 +9,7 @@ namespace ct {
 /// Stored as a document of format 1 with one item.
 struct Table {
   struct Row {
-    Plan plan;
+    Candidate candidate;
     CodeFeatures code;
     double first = 1, second = 1; ///< Speedups from two separate sets of pairs.
   };
@@ -19,7 +19,7 @@ struct Table {
   /// Speedups with a few fixed recipes: the signature that the reaction-based predictor takes.
   std::vector<double> reactions;
   /// Seconds for each row, with the work on the duplicates and failures that came before it.
-  double toBuild = 0, toSketch = 0, toRun = 0;
+  double toBuild = 0, toEstimate = 0, toRun = 0;
 };
 
 /// Measures up to this many distinct builds within the budget.

@@ -1,9 +1,9 @@
 #include "study/trace.h"
 
 #include "driver/search/search.h"
-#include "driver/strategy/strategy.h"
-#include "driver/support/installation.h"
-#include "driver/support/json.h"
+#include "driver/search/strategies/strategies.h"
+#include "support/installation.h"
+#include "support/json.h"
 
 #include <numeric>
 
@@ -40,27 +40,28 @@ Trace replay(const std::string &strategy, const Table &table, llvm::ArrayRef<siz
 llvm::Expected<Trace> traceSearch(Live &live, const std::string &strategy, size_t evaluations,
                                   uint64_t seed) {
   CT_TRY(base, readBase(bundledBasePath()));
-  const Subject &subject = live.session->subject;
-  Machine &machine = *live.session->machine;
-  const Briefing briefing{.code = subject.code,
-                          .advice = consult(base, subject.profile.features, seed),
-                          .seed = seed,
-                          .evaluations = evaluations};
-  Contest contest = live.newContest();
+  const ProfiledProgram &program = live.evaluator->program;
+  LocalEvaluator &local = *live.evaluator;
+  const SearchInputs inputs{.code = program.code,
+                            .advice = consult(base, program.profile.features, seed),
+                            .seed = seed,
+                            .evaluations = evaluations};
+  CandidateSet tried = live.newCandidateSet();
   Trace trace{strategy};
-  std::vector<Plan> choices;
-  const double start = machine.now();
+  std::vector<Candidate> choices;
+  const Instant start = local.now();
   const auto note = [&] {
-    trace.steps.push_back({static_cast<double>(contest.race.size()), machine.now() - start,
-                           static_cast<double>(machine.timedRuns())});
-    choices.push_back(contest.planOf(contest.race.favourite()));
+    trace.steps.push_back({static_cast<double>(tried.race.size()), (local.now() - start).count(),
+                           static_cast<double>(local.timedRuns())});
+    choices.push_back(tried.candidateOf(tried.race.favourite()));
     return llvm::Error::success();
   };
-  CT_CHECK(search(contest, *makeStrategy(strategy, briefing),
-                  Schedule(contest, live.deadline - start, live.deadline), evaluations, note));
+  CT_CHECK(search(tried, *makeStrategy(strategy, inputs),
+                  Schedule(tried, {live.budget.end() - start}, live.budget.end()), evaluations,
+                  note));
   CT_CHECK(note());
-  for (auto [step, plan] : llvm::zip(trace.steps, choices))
-    CT_CHECK(live.confirmedSpeedup(plan).moveInto(step.speedup));
+  for (auto [step, candidate] : llvm::zip(trace.steps, choices))
+    CT_CHECK(live.confirmedSpeedup(candidate).moveInto(step.speedup));
   return trace;
 }
 
@@ -79,11 +80,11 @@ Trace replayPredictor(const Table &table, size_t evaluations, uint64_t seed) {
       speedups.push_back(table.rows[row].first);
   }
   std::vector<size_t> order(rows.begin(), rows.begin() + samples);
-  for (const size_t position : predictedOrder(code, speedups, TuneOptions().threshold, seed))
+  for (const size_t position : predictedOrder(code, speedups, SearchInputs::usualThreshold, seed))
     order.push_back(rows[samples + position]);
   Trace trace = replay("predictor", table, llvm::ArrayRef(order).take_front(evaluations));
   for (Trace::Step &step : llvm::drop_begin(trace.steps, samples))
-    step.seconds += table.toSketch * table.rows.size();
+    step.seconds += table.toEstimate * table.rows.size();
   return trace;
 }
 

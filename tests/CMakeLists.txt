@@ -1,7 +1,7 @@
 find_package(doctest REQUIRED CONFIG)
 
-add_library(test-main STATIC support/main.cpp)
-target_link_libraries(test-main PUBLIC doctest::doctest ct-driver-support LLVM)
+add_library(test-main STATIC helpers/main.cpp)
+target_link_libraries(test-main PUBLIC doctest::doctest ct-support LLVM)
 target_compile_definitions(test-main PUBLIC
   TEST_CLANG="${CLANG_TUNE_CLANG}"
   TEST_PLUGIN="$<TARGET_FILE:passes>"
@@ -12,31 +12,26 @@ target_compile_definitions(test-main PUBLIC
 function(folder_test folder)
   string(REPLACE "/" "-" name "test-${folder}")
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  if(NOT sources)
-    return()
-  endif()
   add_executable(${name} ${sources})
   target_link_libraries(${name} PRIVATE ${ARGN} test-main)
   add_dependencies(${name} passes clang-tune-runtime)
-  add_test(NAME ${name} COMMAND ${name})
+  add_test(NAME ${name} COMMAND ${name} --test-suite-exclude=pmu)
 endfunction()
 
+folder_test(support)
 folder_test(model ct-model)
-folder_test(passes/recipe ct-passes-recipe)
-folder_test(passes/ir ct-passes-ir)
-folder_test(passes/plugin ct-passes-ir)
-folder_test(passes/sketch ct-passes-sketch)
-folder_test(driver/support)
-folder_test(driver/measure ct-driver-measure)
-folder_test(driver/project ct-driver-project)
-folder_test(driver/cache ct-driver-cache)
-folder_test(driver/replay ct-driver-replay)
-folder_test(driver/search ct-driver-strategy)
-folder_test(driver/tune ct-driver-tune)
-folder_test(driver/report ct-driver-report)
-folder_test(driver/cli ct-driver-cli)
 folder_test(kb ct-kb)
-folder_test(kb/train ct-kb-train)
+folder_test(passes/recipe ct-passes-recipe)
+folder_test(passes/ir ct-passes-profile)
+folder_test(passes/profile ct-passes-profile)
+folder_test(passes/estimate ct-passes-estimate ct-passes-profile)
+folder_test(passes/plugin ct-driver-cache ct-passes-ir)
+foreach(folder project cache replay oracle measure profile search results report train cli)
+  folder_test(driver/${folder} ct-driver-${folder})
+endforeach()
+
+add_test(NAME test-pmu COMMAND test-passes-profile --test-suite=pmu)
+set_tests_properties(test-pmu PROPERTIES SKIP_RETURN_CODE 77)
 
 # Built only on request, in a build whose flags have -fsanitize=fuzzer-no-link.
 add_executable(fuzz-parsers EXCLUDE_FROM_ALL fuzz/parsers.cpp ../driver/cli/settings.cpp
@@ -53,4 +48,5 @@ foreach(script ${scripts})
     ENVIRONMENT "TEST_BUILD_DIR=${PROJECT_BINARY_DIR};TEST_CLANG=${CLANG_TUNE_CLANG}")
 endforeach()
 
+add_test(NAME test-layers COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/layers_test.py)
 add_test(NAME test-bench COMMAND python3 -m unittest WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/bench)

@@ -1,7 +1,7 @@
 #include "driver/cache/cache.h"
 
 #include "driver/cache/cache_files.h"
-#include "driver/support/installation.h"
+#include "support/installation.h"
 
 #include <unistd.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "driver/cache/tuning.h"
-#include "driver/support/files.h"
+#include "support/files.h"
 
 #include <optional>
 

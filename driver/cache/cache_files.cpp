@@ -37,7 +37,7 @@ bool fromJSON(const json::Value &value, Change &change, json::Path path) {
 llvm::Error refuseLink(const Path &folder) {
   std::error_code ignored;
   return std::filesystem::is_symlink(folder, ignored)
-             ? fail("{0} is a symbolic link; remove it", folder.string())
+             ? fail("{} is a symbolic link; remove it", folder.string())
              : llvm::Error::success();
 }
 
@@ -94,7 +94,7 @@ llvm::Error writeTogether(const Path &cacheFolder, const std::map<Path, json::Ar
     const uint64_t bytes = formatDocument(format, items).size();
     totalBytes += bytes;
     if (bytes > maxFileBytes || totalBytes > maxPendingBytes / 2)
-      return fail("{0} would be larger than the limit of {1} bytes", file.string(), maxFileBytes);
+      return fail("{} would be larger than the limit of {} bytes", file.string(), maxFileBytes);
     if (!items.empty() || isFile(file) || isFile(pendingFile(cacheFolder)))
       changes.push_back(json::Object{{"kind", file.parent_path().filename().string()},
                                      {"name", file.filename().string()},
@@ -107,7 +107,7 @@ llvm::Error writeTogether(const Path &cacheFolder, const std::map<Path, json::Ar
   std::filesystem::create_directories(cacheFolder, ignored);
   const int lock = open(cacheFolder.c_str(), O_RDONLY | O_CLOEXEC);
   if (lock < 0)
-    return fail("cannot write in {0}: {1}", cacheFolder.string(), std::strerror(errno));
+    return fail("cannot write in {}: {}", cacheFolder.string(), std::strerror(errno));
   flock(lock, LOCK_EX);
   llvm::Error error = writeLocked(cacheFolder, changes);
   close(lock);

@@ -1,7 +1,7 @@
 // The documents in a cache folder, read and written so that several change as one.
 #pragma once
 
-#include "driver/support/json.h"
+#include "support/json.h"
 
 namespace ct {
 

@@ -1,12 +1,12 @@
 #include "driver/cache/explanation.h"
 
-#include <llvm/Support/FormatVariadic.h>
+#include "support/format.h"
 
 namespace ct {
 namespace json = llvm::json;
 
 std::string Figure::text() const {
-  return llvm::formatv("{0:f2}x [{1:f2}, {2:f2}]", speedup, low, high);
+  return std::format("{:.2f}x [{:.2f}, {:.2f}]", speedup, low, high);
 }
 
 json::Value toJSON(const Figure &figure) {

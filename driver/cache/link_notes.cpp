@@ -1,6 +1,6 @@
 #include "driver/cache/link_notes.h"
 
-#include "driver/support/installation.h"
+#include "support/installation.h"
 
 namespace ct {
 namespace {

@@ -1,24 +1,24 @@
 #include "driver/cache/lookup.h"
 
-#include "driver/support/json.h"
+#include "support/json.h"
 
 namespace ct {
 
-std::vector<Offer> Lookup::offers() const {
-  std::vector<Offer> offers;
-  offers.reserve(eligible.size());
+std::vector<BoundRecipe> Lookup::boundRecipes() const {
+  std::vector<BoundRecipe> boundRecipes;
+  boundRecipes.reserve(eligible.size());
   for (const Tuning &tuning : eligible)
-    offers.push_back(tuning.offer);
-  return offers;
+    boundRecipes.push_back(tuning.bound);
+  return boundRecipes;
 }
 
 std::string Lookup::stamp() const {
   std::string text;
   for (const Tuning &tuning : eligible) {
-    text += toJsonText(tuning.offer);
+    text += toJsonText(tuning.bound);
     for (const std::string &image : tuning.mergedInto)
       if (const auto link = llvm::expectedToOptional(cache->linkTuning(image)); link && *link)
-        text += toJsonText((*link)->offer);
+        text += toJsonText((*link)->bound);
   }
   return text.empty() ? "" : hashText(text);
 }

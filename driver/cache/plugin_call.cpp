@@ -1,7 +1,7 @@
 #include "driver/cache/plugin_call.h"
 
-#include "driver/support/installation.h"
-#include "driver/support/json.h"
+#include "support/installation.h"
+#include "support/json.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -25,7 +25,7 @@ bool PluginCall::applied(const std::string &source) const {
   const std::string lines = llvm::expectedToOptional(readFile(replies.path())).value_or("");
   return llvm::any_of(llvm::split(lines, '\n'), [&](llvm::StringRef line) {
     const std::optional<Reply> reply = llvm::expectedToOptional(llvm::json::parse<Reply>(line));
-    return reply && reply->offer >= 0 && reply->source == llvm::json::fixUTF8(source);
+    return reply && reply->bound >= 0 && reply->source == llvm::json::fixUTF8(source);
   });
 }
 

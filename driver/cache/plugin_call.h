@@ -1,11 +1,11 @@
 #pragma once
 
-#include "driver/support/process.h"
 #include "passes/recipe/request.h"
+#include "support/process.h"
 
 namespace ct {
 
-/// Hands offers to the plugin in a compiler call and hears which it took. The wrapper and `tune`
+/// Hands recipes to the plugin in a compiler call and hears which it took. The wrapper and `tune`
 /// both compile through this, so that what was measured is what ships.
 class PluginCall {
 public:
@@ -14,7 +14,7 @@ public:
   /// `command` runs clang; it gains the plugin and the request.
   Command extend(Command command) const;
 
-  /// After the call: whether the source, named as on the command line, took an offer.
+  /// After the call: whether the source, named as on the command line, took a recipe.
   bool applied(const std::string &source) const;
 
 private:

@@ -1,25 +1,22 @@
 #include "driver/cache/tuning.h"
 
 #include "driver/project/fingerprint.h"
-#include "driver/support/installation.h"
-#include "driver/support/json.h"
+#include "support/installation.h"
+#include "support/json.h"
 
 namespace ct {
 namespace json = llvm::json;
 namespace {
 
-/// Raise this whenever a cached recipe would give other code than it did when it was verified.
-constexpr const char *recipeRevision = "3";
-
 template <typename T>
 std::string sealOf(const T &tuning) {
-  return hashText(toJsonText(tuning.offer) + tuning.flags + tuning.compiler);
+  return hashText(toJsonText(tuning.bound) + tuning.flags + tuning.compiler);
 }
 
-/// The fields that both kinds of tuning have. The offer's lie flat, so that each gets its line.
+/// The fields that both kinds of tuning have. The recipe's lie flat, so that each gets its line.
 template <typename T>
 json::Object commonFields(const T &tuning) {
-  json::Object object = std::move(*toJSON(tuning.offer).getAsObject());
+  json::Object object = std::move(*toJSON(tuning.bound).getAsObject());
   object["seal"] = sealOf(tuning);
   object["flags"] = tuning.flags;
   object["compiler"] = tuning.compiler;
@@ -36,7 +33,7 @@ template <typename T>
 bool readCommonFields(const json::Value &value, T &tuning, json::Path path) {
   json::ObjectMapper fields(value, path);
   std::optional<std::string> seal;
-  if (!fields || !fromJSON(value, tuning.offer, path) || !fields.map("flags", tuning.flags) ||
+  if (!fields || !fromJSON(value, tuning.bound, path) || !fields.map("flags", tuning.flags) ||
       !fields.map("compiler", tuning.compiler) || !fields.map("seal", seal) ||
       !fields.map("speedup", tuning.confirmed.speedup) ||
       !fields.map("low", tuning.confirmed.low) || !fields.map("high", tuning.confirmed.high) ||

@@ -19,7 +19,7 @@ struct Tuning {
   std::string variant;  ///< See CompilerCall::variant. A later `tune` replaces the same variant.
   std::string flags;    ///< See CompilerCall::flagsDigest.
   std::string compiler; ///< See compilerIdentity.
-  Offer offer;
+  BoundRecipe bound;
   /// Hashes of the project's files that the unit read, so that `status` need not compile.
   std::map<std::string, std::string> dependencies;
   Confirmed confirmed;
@@ -37,10 +37,14 @@ struct LinkTuning {
   std::string image; ///< The file name of the program or library.
   std::vector<Member> members;
   std::string flags, compiler;
-  Offer offer; ///< For the merged code.
+  BoundRecipe bound; ///< For the merged code.
   Confirmed confirmed;
   Explanation explanation;
 };
+
+/// Raise this whenever a cached recipe would give other code than it did when it was verified.
+/// tests/passes/plugin/revisions.txt has the hashes of what each revision gives.
+inline constexpr const char *recipeRevision = "3";
 
 /// Changes when clang is another build, or when our passes give a recipe another meaning.
 const std::string &compilerIdentity();

@@ -2,9 +2,10 @@
 #include "driver/cli/settings.h"
 #include "driver/cli/timing_lock.h"
 #include "driver/executor/slurm.h"
+#include "driver/train/space.h"
+#include "driver/train/train.h"
 #include "kb/local.h"
-#include "kb/train/space.h"
-#include "kb/train/train.h"
+#include "support/format.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -17,8 +18,7 @@ Answer listing(const KnowledgeBase &base) {
     rows.push_back({program.name, std::to_string(program.evaluations),
                     std::to_string(program.sequences.size())});
     if (!program.sequences.empty())
-      llvm::append_values(rows.back(),
-                          llvm::formatv("{0:f2}x", program.sequences.front().speedup).str(),
+      llvm::append_values(rows.back(), std::format("{:.2f}x", program.sequences.front().speedup),
                           describe(program.sequences.front().recipe));
   }
   return {llvm::json::Object{{"programs", base}}, formatTable(rows)};
@@ -57,7 +57,7 @@ llvm::Expected<Answer> runTraining(Invocation &invocation) {
   std::unique_ptr<Executor> executor = makeLocalExecutor(performTrainingTask);
   if (slurm) {
     CT_TRY(cluster, SlurmExecutor::open(*slurm, options.output));
-    CT_CHECK(cluster->awaitEarlierJobs(INFINITY));
+    CT_CHECK(cluster->awaitEarlierJobs(never));
     executor = std::move(cluster);
   }
   CT_TRY(base, train(options, *executor));
@@ -66,8 +66,8 @@ llvm::Expected<Answer> runTraining(Invocation &invocation) {
 
 Answer written(const KnowledgeBase &base, const Path &file, const Invocation &invocation) {
   Answer answer = listing(base);
-  answer.text = llvm::formatv("{0} has {1} program{2}.\n", displayName(file, invocation.directory),
-                              base.size(), base.size() == 1 ? "" : "s");
+  answer.text = std::format("{} has {} program{}.\n", displayName(file, invocation.directory),
+                            base.size(), base.size() == 1 ? "" : "s");
   return answer;
 }
 

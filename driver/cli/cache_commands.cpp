@@ -1,11 +1,12 @@
 #include "driver/cli/command.h"
 #include "driver/cli/timing_lock.h"
+#include "driver/results/history.h"
 #include "driver/status/clean.h"
 #include "driver/status/project_root.h"
 #include "driver/status/refresh.h"
 #include "driver/status/status.h"
-#include "driver/support/installation.h"
-#include "driver/tune/history.h"
+#include "support/format.h"
+#include "support/installation.h"
 
 namespace ct {
 namespace {
@@ -63,9 +64,8 @@ llvm::Expected<Answer> refresh(Invocation &invocation) {
   CT_TRY(state, stateDirectory());
   CT_TRY(count, refreshBuilds(invocation.directory, RecordStore(state)));
   return Answer{json::Object{{"sources", count}},
-                count ? llvm::formatv("The next build compiles {0} source{1} again.\n", count,
-                                      count == 1 ? "" : "s")
-                            .str()
+                count ? std::format("The next build compiles {} source{} again.\n", count,
+                                    count == 1 ? "" : "s")
                       : ""};
 }
 

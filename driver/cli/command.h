@@ -1,7 +1,7 @@
 #pragma once
 
-#include "driver/support/process.h"
-#include "driver/support/terminal.h"
+#include "support/process.h"
+#include "support/terminal.h"
 
 #include <boost/program_options.hpp>
 #include <llvm/Support/JSON.h>

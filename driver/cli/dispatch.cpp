@@ -1,8 +1,9 @@
 #include "driver/cli/dispatch.h"
 
 #include "driver/cli/command.h"
-#include "driver/cli/command_names.h"
-#include "driver/support/interrupt.h"
+#include "driver/project/command_names.h"
+#include "support/format.h"
+#include "support/interrupt.h"
 
 #include <boost/regex.hpp>
 
@@ -66,8 +67,8 @@ llvm::Expected<Answer> parseAndRun(const CliCommand &command, const Arguments &w
         invocation.values);
   } catch (const po::unknown_option &error) {
     const std::string typed = error.get_option_name();
-    throw po::error(llvm::formatv(
-        "there is no option '{0}'; the nearest is '--{1}'", typed,
+    throw po::error(std::format(
+        "there is no option '{}'; the nearest is '--{}'", typed,
         nearestName(llvm::StringRef(typed).ltrim('-').split('=').first, namesOf(options))));
   } catch (const po::too_many_positional_options_error &) {
     throw po::error(std::string("too many arguments for `") + command.name + " " + command.usage +
@@ -126,7 +127,7 @@ int dispatch(const Arguments &words) {
                          : complain(Failure, message);
   } catch (const po::error &error) {
     return complain(Usage,
-                    llvm::formatv("{0} (see `clang-tune help {1}`)", error.what(), command->name));
+                    std::format("{} (see `clang-tune help {}`)", error.what(), command->name));
   } catch (const std::filesystem::filesystem_error &error) {
     return complain(Failure, error.what());
   }

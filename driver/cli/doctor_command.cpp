@@ -1,7 +1,7 @@
 #include "driver/cli/command.h"
 #include "driver/cli/timing_lock.h"
 #include "driver/doctor/doctor.h"
-#include "driver/support/interrupt.h"
+#include "support/interrupt.h"
 
 namespace ct {
 namespace {

@@ -1,12 +1,12 @@
 #include "driver/cli/dispatch.h"
 #include "driver/cli/manual.h"
+#include "driver/evaluate/pair_task.h"
 #include "driver/executor/slurm.h"
-#include "driver/measure/scratch.h"
 #include "driver/replay/merged_link.h"
-#include "driver/support/installation.h"
-#include "driver/support/interrupt.h"
-#include "driver/tune/pair_task.h"
-#include "kb/train/train.h"
+#include "driver/sandbox/scratch.h"
+#include "driver/train/train.h"
+#include "support/installation.h"
+#include "support/interrupt.h"
 
 namespace {
 using namespace ct;

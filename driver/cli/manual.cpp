@@ -1,7 +1,8 @@
 #include "driver/cli/manual.h"
 
 #include "driver/cli/command.h"
-#include "driver/cli/command_names.h"
+#include "driver/project/command_names.h"
+#include "support/format.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -67,8 +68,8 @@ std::string commandWords() {
 std::string optionCases() {
   std::string text;
   for (const CliCommand *command : commands)
-    text += llvm::formatv("  {0}) options='--{1}' ;;\n", command->name,
-                          llvm::join(namesOf(optionsOf(*command)), " --"));
+    text += std::format("  {}) options='--{}' ;;\n", command->name,
+                        llvm::join(namesOf(optionsOf(*command)), " --"));
   return text;
 }
 
@@ -78,12 +79,12 @@ std::string manualPage() {
   std::string text = ".TH CLANG\\-TUNE 1 \"\" \"clang\\-tune " CLANG_TUNE_VERSION "\"\n";
   text += manualStart;
   for (const CliCommand *command : commands) {
-    text += llvm::formatv(".SS \"{0} {1}\"\n{2}\n", command->name, roff(command->usage),
-                          roff(command->summary));
+    text += std::format(".SS \"{} {}\"\n{}\n", command->name, roff(command->usage),
+                        roff(command->summary));
     const po::options_description options = optionsOf(*command);
     for (const auto &option : options.options())
-      text += llvm::formatv(".TP\n\\fB{0}\\fR {1}\n{2}\n", roff("--" + option->long_name()),
-                            roff(option->format_parameter()), roff(option->description()));
+      text += std::format(".TP\n\\fB{}\\fR {}\n{}\n", roff("--" + option->long_name()),
+                          roff(option->format_parameter()), roff(option->description()));
   }
   return text + manualEnd;
 }

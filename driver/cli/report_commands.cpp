@@ -1,6 +1,7 @@
 #include "driver/cli/command.h"
 #include "driver/report/page.h"
-#include "driver/support/installation.h"
+#include "support/format.h"
+#include "support/installation.h"
 
 namespace ct {
 namespace {
@@ -9,11 +10,11 @@ namespace json = llvm::json;
 struct Findings {
   Cache cache;
   std::vector<UnitStatus> units;
-  std::optional<Account> account;
+  std::optional<TuningLog> log;
 };
 
 /// From a build folder elsewhere, the cache is found by the sources. A tuning that gained nothing
-/// made none, but has an account under the place where it would be.
+/// made none, but has an log under the place where it would be.
 llvm::Expected<Findings> findingsFor(const Path &directory) {
   CT_TRY(state, stateDirectory());
   std::vector<UnitStatus> units = statusOfUnits(directory, RecordStore(state));
@@ -21,9 +22,9 @@ llvm::Expected<Findings> findingsFor(const Path &directory) {
        {directory, units.empty() ? directory : units.front().source.parent_path()})
     for (Path folder = start; folder.has_relative_path(); folder = folder.parent_path()) {
       const Cache cache = Cache::find(start / ".", directory).value_or(Cache(folder / cacheName));
-      CT_TRY(account, readAccount(cache));
-      if (account || (isDirectory(cache.directory()) && isTrusted(cache.directory())))
-        return Findings{cache, std::move(units), std::move(account)};
+      CT_TRY(log, readTuningLog(cache));
+      if (log || (isDirectory(cache.directory()) && isTrusted(cache.directory())))
+        return Findings{cache, std::move(units), std::move(log)};
     }
   return Findings{Cache(directory / cacheName), std::move(units)};
 }
@@ -35,7 +36,7 @@ void addSite(const ExplainedSite &site, std::string &text, json::Array &sites) {
   if (!site.place.empty())
     text += " at " + site.place;
   if (site.share > 0)
-    text += llvm::formatv(", {0:p0} of the time", site.share);
+    text += std::format(", {} of the time", percent(site.share));
   text += site.changes.empty() ? ": no change of its own\n" : "\n";
   json::Array changes;
   for (const auto &[words, equivalent, worth] : site.changes) {
@@ -53,17 +54,17 @@ void addSite(const ExplainedSite &site, std::string &text, json::Array &sites) {
 
 llvm::Expected<Answer> explain(Invocation &invocation) {
   CT_TRY(findings, findingsFor(invocation.directory));
-  auto &[cache, units, account] = findings;
+  auto &[cache, units, log] = findings;
   const bool isNamed = invocation.values.contains("source");
   if (isNamed) {
     const auto &name = invocation.values["source"].as<std::string>();
     const Path source = resolve(invocation.directory, name);
-    const bool isKnown = std::ranges::count(units, source, &UnitStatus::source);
+    const bool isKnown = std::ranges::contains(units, source, &UnitStatus::source);
     std::erase_if(units, [&](const UnitStatus &unit) {
       return isKnown ? unit.source != source : !unit.source.native().ends_with("/" + name);
     });
     if (units.empty())
-      return fail("{0} was not built with clang-tune here and has no tuning; `clang-tune status` "
+      return fail("{} was not built with clang-tune here and has no tuning; `clang-tune status` "
                   "lists the units",
                   name);
   }
@@ -74,7 +75,7 @@ llvm::Expected<Answer> explain(Invocation &invocation) {
   size_t unlisted = 0;
   for (const UnitStatus &unit : units) {
     const std::string source = displayName(unit.source, invocation.directory);
-    const std::string reason = json::fixUTF8(explainState(unit, cache, account));
+    const std::string reason = json::fixUTF8(explainState(unit, cache, log));
     std::string part = source + ": " + unit.state + ", " + reason + "\n";
     json::Array sites;
     for (const ExplainedSite &site : explainTuning(unit))
@@ -89,19 +90,19 @@ llvm::Expected<Answer> explain(Invocation &invocation) {
       ++unlisted;
   }
   if (unlisted)
-    text += llvm::formatv("{0} more {1} plain; name one to see why.\n", unlisted,
-                          unlisted == 1 ? "is" : "are");
+    text += std::format("{} more {} plain; name one to see why.\n", unlisted,
+                        unlisted == 1 ? "is" : "are");
   return Answer{json::Object{{"units", std::move(objects)}}, text};
 }
 
 llvm::Expected<Answer> report(Invocation &invocation) {
   CT_TRY(findings, findingsFor(invocation.directory));
-  if (!findings.account && llvm::none_of(findings.units, std::mem_fn(&UnitStatus::hasTuning)))
+  if (!findings.log && llvm::none_of(findings.units, std::mem_fn(&UnitStatus::hasTuning)))
     return fail("nothing here has been tuned; run `clang-tune tune` first");
   const Path file = resolve(invocation.directory, invocation.values["output"].as<std::string>());
   if (std::error_code ignored; std::filesystem::exists(file, ignored) && !isFile(file))
-    return fail("{0} is not a file; name one such as report.html", file.string());
-  CT_CHECK(writeFile(file, reportPage(findings.cache, findings.units, findings.account)));
+    return fail("{} is not a file; name one such as report.html", file.string());
+  CT_CHECK(writeFile(file, reportPage(findings.cache, findings.units, findings.log)));
   const std::string name = displayName(file, invocation.directory);
   return Answer{json::Object{{"file", name}}, "Wrote " + name + ".\n"};
 }

@@ -1,6 +1,7 @@
 #include "driver/cli/settings.h"
 
-#include "driver/support/installation.h"
+#include "support/format.h"
+#include "support/installation.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -41,7 +42,7 @@ std::string unquoted(StringRef value) {
 
 } // namespace
 
-std::optional<double> parseDuration(StringRef text) {
+std::optional<Seconds> parseDuration(StringRef text) {
   constexpr std::pair<StringRef, double> units[] = {{"", 1},   {"ms", 1e-3}, {"s", 1},
                                                     {"m", 60}, {"min", 60},  {"h", 3600}};
   const StringRef number =
@@ -51,15 +52,15 @@ std::optional<double> parseDuration(StringRef text) {
     return std::nullopt;
   for (const auto &[name, seconds] : units)
     if (text.trim().drop_front(number.size()).ltrim().equals_insensitive(name))
-      return value * seconds;
+      return Seconds(value * seconds);
   return std::nullopt;
 }
 
-double durationOption(const po::variables_map &values, const char *name) {
+Seconds durationOption(const po::variables_map &values, const char *name) {
   const auto &text = values[name].as<std::string>();
-  if (const std::optional<double> seconds = parseDuration(text))
+  if (const std::optional<Seconds> seconds = parseDuration(text))
     return *seconds;
-  throw po::error(llvm::formatv("--{0} is '{1}'; give a time such as 60s, 2m or 1.5h", name, text));
+  throw po::error(std::format("--{} is '{}'; give a time such as 60s, 2m or 1.5h", name, text));
 }
 
 uint64_t countOption(const po::variables_map &values, const char *name, uint64_t least) {
@@ -67,15 +68,14 @@ uint64_t countOption(const po::variables_map &values, const char *name, uint64_t
   if (uint64_t count = 0; llvm::to_integer(StringRef(text).trim(), count, 10) && count >= least)
     return count;
   throw po::error(
-      llvm::formatv("--{0} is '{1}'; give a whole number of at least {2}", name, text, least));
+      std::format("--{} is '{}'; give a whole number of at least {}", name, text, least));
 }
 
 std::string nameOption(const po::variables_map &values, const char *name, const Arguments &names) {
   std::string text = StringRef(values[name].as<std::string>()).trim().lower();
   if (llvm::is_contained(names, text))
     return text;
-  throw po::error(
-      llvm::formatv("--{0} is '{1}'; give one of {2}", name, text, llvm::join(names, ", ")));
+  throw po::error(std::format("--{} is '{}'; give one of {}", name, text, llvm::join(names, ", ")));
 }
 
 Config parseConfig(StringRef text, const Path &file, const po::options_description &options) {
@@ -86,7 +86,7 @@ Config parseConfig(StringRef text, const Path &file, const po::options_descripti
   const auto lines = llvm::to_vector(llvm::split(text, '\n'));
   for (const auto &[index, line] : llvm::enumerate(lines)) {
     const auto wrong = [&](const llvm::Twine &what) {
-      return po::error(llvm::formatv("{0}:{1}: {2}", file.string(), index + 1, what.str()));
+      return po::error(std::format("{}:{}: {}", file.string(), index + 1, what.str()));
     };
     if (line.trim().empty() || line.ltrim().starts_with("#"))
       continue;
@@ -123,8 +123,8 @@ Config parseConfig(StringRef text, const Path &file, const po::options_descripti
         .options.emplace_back(key, Arguments{value});
   }
   for (const auto &[name, section] : config.workloads)
-    if (!std::ranges::count(section.options, "run", &po::option::string_key))
-      throw po::error(llvm::formatv("{0}: [{1}] has no `run`", file.string(), name));
+    if (!std::ranges::contains(section.options, "run", &po::option::string_key))
+      throw po::error(std::format("{}: [{}] has no `run`", file.string(), name));
   return config;
 }
 

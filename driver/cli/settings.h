@@ -4,11 +4,11 @@
 
 namespace ct {
 
-/// `90`, `60s`, `500ms`, `2m` or `1.5h`, in seconds. Nothing if it is not a positive time.
-std::optional<double> parseDuration(llvm::StringRef text);
+/// `90`, `60s`, `500ms`, `2m` or `1.5h`. Nothing if it is not a positive time.
+std::optional<Seconds> parseDuration(llvm::StringRef text);
 
 /// The value of a time option; throws po::error if it is not one.
-double durationOption(const po::variables_map &values, const char *name);
+Seconds durationOption(const po::variables_map &values, const char *name);
 
 /// The value of an option that is a whole number of at least `least`; throws po::error otherwise.
 uint64_t countOption(const po::variables_map &values, const char *name, uint64_t least);

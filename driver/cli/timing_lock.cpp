@@ -1,8 +1,8 @@
 #include "driver/cli/timing_lock.h"
 
-#include "driver/support/installation.h"
-#include "driver/support/interrupt.h"
-#include "driver/support/terminal.h"
+#include "support/installation.h"
+#include "support/interrupt.h"
+#include "support/terminal.h"
 
 #include <cstring>
 #include <fcntl.h>
@@ -17,7 +17,7 @@ llvm::Error takeTimingLock() {
   const int lock = open(file.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
   for (bool told = false; lock < 0 || flock(lock, LOCK_EX | LOCK_NB) != 0; told = true) {
     if (errno != EWOULDBLOCK)
-      return fail("cannot lock {0}: {1}", file.string(), std::strerror(errno));
+      return fail("cannot lock {}: {}", file.string(), std::strerror(errno));
     if (interrupted())
       return fail("interrupted");
     if (!told)

@@ -1,7 +1,8 @@
 #include "driver/cli/tune_answer.h"
 
 #include "driver/cache/explanation.h"
-#include "driver/support/json.h"
+#include "support/format.h"
+#include "support/json.h"
 
 namespace ct {
 namespace json = llvm::json;
@@ -26,7 +27,7 @@ std::string summary(const TuneResult &result, const Path &directory) {
   for (const UnitResult &unit : result.units)
     if (unit.share >= 0.01 || unit.alone)
       rows.push_back({displayName(unit.source, directory),
-                      llvm::formatv("{0,3:f0}%", 100 * unit.share), figure(unit)});
+                      std::format("{:3.0f}%", 100 * unit.share), figure(unit)});
   if (const size_t rest = result.units.size() + 1 - rows.size())
     rows.push_back({std::to_string(rest) + " more", " <1% each"});
   if (result.accepted)
@@ -34,11 +35,11 @@ std::string summary(const TuneResult &result, const Path &directory) {
   for (const auto &[name, estimate] : result.byWorkload)
     rows.push_back({"  [" + name + "]", "", figure(estimate)});
   std::string text = formatTable(rows);
-  text += llvm::formatv("\n{0} candidate{1} in {2:f0} s. ", result.evaluations,
-                        result.evaluations == 1 ? "" : "s", result.seconds);
+  text += std::format("\n{} candidate{} in {:.0f} s. ", result.evaluations,
+                      result.evaluations == 1 ? "" : "s", result.seconds.count());
   if (result.accepted)
-    text += llvm::formatv("Confirmed on {0} fresh pairs and cached in {1}.\n",
-                          result.estimate->pairs, displayName(result.cache, directory));
+    text += std::format("Confirmed on {} fresh pairs and cached in {}.\n", result.estimate->pairs,
+                        displayName(result.cache, directory));
   else if (result.estimate)
     text += "The best, " + figure(*result.estimate) + " on fresh pairs, is not surely faster.\n";
   else
@@ -75,7 +76,7 @@ json::Object toJson(const TuneResult &result, const Path &directory) {
                       {"pairs", estimate.pairs},
                       {"evaluations", result.evaluations},
                       {"refused", toObject(result.refusals)},
-                      {"seconds", result.seconds},
+                      {"seconds", result.seconds.count()},
                       {"counters", result.usedHardwareCounters ? "hardware" : "software"},
                       {"similar", result.similarPrograms},
                       {"masked", std::move(masks)},
@@ -100,11 +101,11 @@ Answer answerFor(const Confirmation &result) {
     answer = {json::Object{{"speedup", estimate.speedup},
                            {"interval", json::Array{estimate.low, estimate.high}},
                            {"pairs", estimate.pairs}},
-              llvm::formatv("The cached recipes give the same output, at {0} on {1} fresh pairs.\n",
-                            figure(estimate), estimate.pairs)};
+              std::format("The cached recipes give the same output, at {} on {} fresh pairs.\n",
+                          figure(estimate), estimate.pairs)};
   if (result.refusal)
-    answer.fail(llvm::formatv("the cached recipes are refused as {0}: {1}; tune again",
-                              nameOf(result.refusal->kind), result.refusal->detail));
+    answer.fail(std::format("the cached recipes are refused as {}: {}; tune again",
+                            nameOf(result.refusal->kind), result.refusal->detail));
   else if (isSurelySlower(estimate))
     answer.fail("the cached recipes make the program slower; tune again");
   answer.json["verified"] = answer.status == Success;

@@ -2,8 +2,9 @@
 #include "driver/cli/settings.h"
 #include "driver/cli/timing_lock.h"
 #include "driver/cli/tune_answer.h"
-#include "driver/strategy/strategy.h"
+#include "driver/search/strategies/strategies.h"
 #include "driver/tune/verify.h"
+#include "support/format.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -112,9 +113,11 @@ double thresholdOf(const po::variables_map &values) {
 
 TuneOptions optionsOf(const Invocation &invocation, const Path &runDirectory) {
   const po::variables_map &values = invocation.values;
-  TuneOptions options{.workloads = workloadsOf(invocation, runDirectory),
-                      .program = pathOf(values, "program", invocation.directory),
-                      .budgetSeconds = durationOption(values, "budget"),
+  // Within the braces below, GCC 16 would destroy it twice when a later option throws.
+  Target target{workloadsOf(invocation, runDirectory),
+                pathOf(values, "program", invocation.directory)};
+  TuneOptions options{.target = std::move(target),
+                      .budget = durationOption(values, "budget"),
                       .strategy = nameOption(values, "strategy", strategyNames()),
                       .clustering = clusteringOf(values),
                       .threshold = thresholdOf(values),
@@ -122,11 +125,12 @@ TuneOptions optionsOf(const Invocation &invocation, const Path &runDirectory) {
                       .apply = valueOf<bool>(values, "apply"),
                       .slurm = slurmOptionsOf(invocation),
                       .tasks = countOption(values, "tasks", 1)};
-  options.filter = {valueOf<Arguments>(values, "only"), valueOf<Arguments>(values, "exclude"),
-                    options.workloads.front().directory};
+  options.target.filter = {valueOf<Arguments>(values, "only"),
+                           valueOf<Arguments>(values, "exclude"),
+                           options.target.workloads.front().directory};
   if (values.contains("evaluations"))
     options.evaluations = countOption(values, "evaluations", 1);
-  if (valueOf<bool>(values, "if-stale") && options.program.empty())
+  if (valueOf<bool>(values, "if-stale") && options.target.program.empty())
     throw po::error("--if-stale needs --program");
   return options;
 }
@@ -146,9 +150,9 @@ llvm::Expected<Answer> run(Invocation &invocation) {
       object["fresh"] = true;
       return Answer{std::move(object)};
     }
-    notes() << llvm::formatv("clang-tune: tuning {0} for up to {1:f0} s\n",
-                             displayName(options.program, invocation.directory),
-                             options.budgetSeconds);
+    notes() << std::format("clang-tune: tuning {} for up to {:.0f} s\n",
+                           displayName(options.target.program, invocation.directory),
+                           options.budget.count());
   }
   CT_CHECK(takeTimingLock());
   CT_TRY(result, tune(options));

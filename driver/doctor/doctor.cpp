@@ -1,11 +1,12 @@
 #include "driver/doctor/doctor.h"
 
+#include "driver/evaluate/prepare.h"
 #include "driver/measure/confirm.h"
 #include "driver/replay/compile.h"
-#include "driver/support/installation.h"
-#include "driver/tune/session.h"
 #include "kb/local.h"
 #include "runtime/pmu.h"
+#include "support/format.h"
+#include "support/installation.h"
 
 #include <llvm/Config/llvm-config.h>
 
@@ -38,7 +39,7 @@ Finding problem(const char *subject, llvm::Error error, const std::string &fix) 
 llvm::Expected<std::string> firstLineOfClang(const char *flag) {
   CT_TRY(completion, runTool({.arguments = {clangPath(false), flag}, .errors = "/dev/null"}));
   if (!completion.succeeded())
-    return fail("`{0} {1}` failed: {2}", clangPath(false).string(), flag, completion.describe());
+    return fail("`{} {}` failed: {}", clangPath(false).string(), flag, completion.describe());
   return llvm::StringRef(completion.output).split('\n').first.str();
 }
 
@@ -81,30 +82,30 @@ Finding examineCounters() {
 }
 
 /// The recipe must give other code than the baseline's, and the same output.
-llvm::Error tryRecipe(Session &session, const Recipe &recipe) {
-  CT_TRY(built, session.machine->build({specialise(recipe, session.subject.code)}, INFINITY));
+llvm::Error tryRecipe(LocalEvaluator &evaluator, const Recipe &recipe) {
+  CT_TRY(built, evaluator.build({specialise(recipe, evaluator.program.code)}, never));
   if (const Refusal *refusal = std::get_if<Refusal>(&built.front()))
-    return fail("{0}", refusal->detail);
+    return fail("{}", refusal->detail);
   if (std::get<BuildId>(built.front()) == baselineBuild)
     return fail("it changed no code");
-  CT_TRY(run, session.machine->run(std::get<BuildId>(built.front()), Limits().seconds));
-  return run.refusal ? fail("{0}", run.refusal->detail) : llvm::Error::success();
+  CT_TRY(run, evaluator.run(std::get<BuildId>(built.front()), Limits().seconds));
+  return run.refusal ? fail("{}", run.refusal->detail) : llvm::Error::success();
 }
 
-Finding examineRecipe(Session &session, const char *subject, const Recipe &recipe,
+Finding examineRecipe(LocalEvaluator &evaluator, const char *subject, const Recipe &recipe,
                       const std::string &text) {
-  if (llvm::Error error = tryRecipe(session, recipe))
+  if (llvm::Error error = tryRecipe(evaluator, recipe))
     return problem(subject, std::move(error),
                    "build clang-tune again with this clang, llvm-" + release +
                        "-dev and libpolly-" + release + "-dev");
   return {subject, text};
 }
 
-Finding examineNoise(Session &session) {
+Finding examineNoise(LocalEvaluator &evaluator) {
   constexpr int pairs = 50;
   std::mt19937_64 random;
-  llvm::Expected<Confirmation> result = confirm(*session.machine, baselineBuild, pairs,
-                                                monotonicSeconds() + 5, Limits().seconds, random);
+  llvm::Expected<Confirmation> result =
+      confirm(evaluator, baselineBuild, pairs, currentTime() + 5s, Limits().seconds, random);
   if (!result)
     return problem("timing", result.takeError(), "run it again");
   // Half of a 95% interval is two standard errors.
@@ -112,9 +113,8 @@ Finding examineNoise(Session &session) {
   const double noise = std::log(estimate.high / estimate.low) / 4 * std::sqrt(estimate.pairs);
   const double smallest = smallestGainToConfirm(noise, pairs);
   return {"timing",
-          llvm::formatv(
-              "two runs of one program differ by {0:p1}; {1} pairs can confirm a gain of {2:p1}",
-              noise, pairs, smallest),
+          std::format("two runs of one program differ by {}; {} pairs can confirm a gain of {}",
+                      percent(noise, 1), pairs, percent(smallest, 1)),
           smallest > 0.03 ? "for smaller gains, stop other work or raise --budget" : ""};
 }
 
@@ -122,15 +122,15 @@ llvm::Error examineTuning(std::vector<Finding> &findings) {
   CT_TRY(folder, TemporaryDirectory::create());
   const Path source = folder.path() / "sample.c";
   CT_CHECK(writeFile(source, sample));
-  Progress progress(llvm::nulls(), false, 1, [] { return 0; });
-  CT_TRY(session,
-         Session::openSource(source, folder.path(), TuneOptions().budgetSeconds, progress));
-  llvm::append_values(
-      findings, Finding{"profiling", "a workload can be traced and profiled"},
-      examineRecipe(*session, "plugin", {{"unroll", "16", hotCode, 0}},
+  Progress progress(llvm::nulls(), false, 1s, [] { return 0s; });
+  CT_TRY(evaluator, prepareSource(source, folder.path(), {60s}, progress));
+  // In braces, so that they run in this order.
+  findings.append_range(std::vector{
+      Finding{"profiling", "a workload can be traced and profiled"},
+      examineRecipe(*evaluator, "plugin", {{"unroll", "16", hotCode, 0}},
                     "built for LLVM " LLVM_VERSION_STRING ", and applies recipes"),
-      examineRecipe(*session, "polly", {{entries::polly, "on", hotCode}}, "blocks loop nests"),
-      examineNoise(*session));
+      examineRecipe(*evaluator, "polly", {{entries::polly, "on", hotCode}}, "blocks loop nests"),
+      examineNoise(*evaluator)});
   return llvm::Error::success();
 }
 

@@ -1,6 +1,6 @@
 #include "driver/executor/executor.h"
 
-#include "driver/support/process.h"
+#include "support/process.h"
 
 namespace ct {
 namespace {
@@ -10,8 +10,7 @@ public:
   explicit Local(Worker worker) : worker(worker) {}
 
   llvm::Error run(const Batch &batch, Receiver receive) override {
-    for (size_t task = 0; task < batch.tasks.size() && monotonicSeconds() < batch.deadline;
-         ++task) {
+    for (size_t task = 0; task < batch.tasks.size() && currentTime() < batch.deadline; ++task) {
       CT_TRY(result, worker(batch.tasks[task]));
       CT_CHECK(receive(task, result));
     }

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "driver/support/json.h"
+#include "support/json.h"
+#include "support/time.h"
 
 #include <cmath>
 #include <memory>
@@ -14,7 +15,7 @@ using Worker = llvm::Expected<llvm::json::Value> (*)(const Task &task);
 struct Batch {
   std::vector<Task> tasks;
   bool oneAtATime = false;
-  double deadline = INFINITY; ///< Tasks that have not ended by then are dropped.
+  Deadline deadline = never; ///< Tasks that have not ended by then are dropped.
 };
 
 class Executor {
@@ -36,7 +37,7 @@ llvm::Expected<T> fieldOf(const llvm::json::Value &message, llvm::StringLiteral 
   llvm::json::Path::Root root;
   llvm::json::ObjectMapper fields(message, root);
   if (!fields || !fields.map(name, value))
-    return fail("a task or its result is damaged: {0}", llvm::toString(root.getError()));
+    return fail("a task or its result is damaged: {}", llvm::toString(root.getError()));
   return value;
 }
 

@@ -1,8 +1,8 @@
 #include "driver/executor/slurm.h"
 
-#include "driver/support/installation.h"
-#include "driver/support/interrupt.h"
-#include "driver/support/terminal.h"
+#include "support/installation.h"
+#include "support/interrupt.h"
+#include "support/terminal.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/MemoryBuffer.h>
@@ -15,7 +15,7 @@ namespace json = llvm::json;
 namespace {
 
 constexpr int format = 1, maxAttempts = 3;
-constexpr double firstPollSeconds = 2, longestPollSeconds = 30;
+constexpr Seconds firstPollSeconds = 2s, longestPollSeconds = 30s;
 
 llvm::Error writeMessage(const Path &file, json::Object message) {
   return writeFile(file, formatDocument(format, json::Array{std::move(message)}));
@@ -25,7 +25,7 @@ llvm::Expected<json::Object> readMessage(const Path &file) {
   CT_TRY(items, readDocumentItems(file, format, 64 << 20));
   json::Array &all = *items.getAsArray();
   if (all.size() != 1 || !all.front().getAsObject())
-    return fail("{0} is damaged; remove its folder", file.string());
+    return fail("{} is damaged; remove its folder", file.string());
   return std::move(*all.front().getAsObject());
 }
 
@@ -74,7 +74,7 @@ llvm::Expected<bool> SlurmExecutor::hasJobs() {
   CT_TRY(reasons, slurm.queue());
   for (const llvm::StringRef reason : reasons)
     if (reason == "PartitionTimeLimit" || reason == "PartitionConfig" || reason == "BadConstraints")
-      return fail("Slurm will never start our jobs ({0}); change --partition, --constraint or "
+      return fail("Slurm will never start our jobs ({}); change --partition, --constraint or "
                   "--time-limit",
                   reason);
   return mayHaveJobs = !reasons.empty();
@@ -82,16 +82,17 @@ llvm::Expected<bool> SlurmExecutor::hasJobs() {
 
 /// Files are looked at often, and the controller ever more rarely. It may be down for a while.
 llvm::Error SlurmExecutor::waitWhile(llvm::function_ref<llvm::Expected<bool>()> isNeeded,
-                                     double deadline) {
-  double interval = firstPollSeconds, nextPoll = monotonicSeconds() + interval;
-  for (int failures = 0; mayHaveJobs && monotonicSeconds() < deadline;) {
-    std::this_thread::sleep_for(std::chrono::duration<double>(interval / 40));
+                                     Deadline deadline) {
+  Seconds interval = firstPollSeconds;
+  Instant nextPoll = currentTime() + interval;
+  for (int failures = 0; mayHaveJobs && currentTime() < deadline;) {
+    std::this_thread::sleep_for(interval / 40);
     if (interrupted())
       return fail("interrupted");
     CT_TRY(needed, isNeeded());
     if (!needed)
       break;
-    if (monotonicSeconds() < nextPoll)
+    if (currentTime() < nextPoll)
       continue;
     llvm::Error error = hasJobs().takeError();
     failures = error ? failures + 1 : 0;
@@ -99,12 +100,12 @@ llvm::Error SlurmExecutor::waitWhile(llvm::function_ref<llvm::Expected<bool>()> 
       return error;
     llvm::consumeError(std::move(error));
     interval = std::min(1.5 * interval, longestPollSeconds);
-    nextPoll = monotonicSeconds() + interval;
+    nextPoll = currentTime() + interval;
   }
   return llvm::Error::success();
 }
 
-llvm::Error SlurmExecutor::awaitEarlierJobs(double deadline) {
+llvm::Error SlurmExecutor::awaitEarlierJobs(Deadline deadline) {
   CT_TRY(found, hasJobs());
   if (found)
     notes() << "clang-tune: picking up the jobs of an earlier run\n";
@@ -117,9 +118,8 @@ llvm::Error SlurmExecutor::submit(Tasks &tasks, bool oneAtATime) {
     if (names.size() == arrayLimit)
       break;
     if (task.attempts++ == maxAttempts)
-      return fail(
-          "a task was lost {0} times; check --time-limit, and that the nodes see {1} and {2}",
-          maxAttempts, driverPath().string(), shared.string());
+      return fail("a task was lost {} times; check --time-limit, and that the nodes see {} and {}",
+                  maxAttempts, driverPath().string(), shared.string());
     if (task.attempts > 1)
       notes() << "clang-tune: a task was lost, and is submitted again\n";
     names.push_back(name);
@@ -144,7 +144,7 @@ llvm::Error SlurmExecutor::collect(Tasks &tasks, Receiver receive) {
     const std::string node = message.getString("node").value_or("").str();
     const llvm::StringRef model = message.getString("model").value_or("");
     if (const auto error = message.getString("error"))
-      return fail("on {0}: {1}", node, *error);
+      return fail("on {}: {}", node, *error);
     if (!isFile(shared / "model"))
       CT_CHECK(writeFile(shared / "model", model));
     CT_TRY(wanted, readFile(shared / "model"));
@@ -172,7 +172,7 @@ llvm::Error SlurmExecutor::run(const Batch &batch, Receiver receive) {
     CT_CHECK(collect(tasks, receive));
     if (tasks.empty())
       return llvm::Error::success();
-    if (monotonicSeconds() >= batch.deadline)
+    if (currentTime() >= batch.deadline)
       return slurm.cancel();
     CT_CHECK(submit(tasks, batch.oneAtATime));
     CT_CHECK(waitWhile(
@@ -189,7 +189,7 @@ llvm::Error runSlurmTask(const Path &list, Worker worker) {
   const auto names = llvm::to_vector(llvm::split(text, '\n'));
   size_t index = 0;
   if (!llvm::to_integer(environmentValue("SLURM_ARRAY_TASK_ID"), index) || index >= names.size())
-    return fail("this is not a job of the array for {0}", list.string());
+    return fail("this is not a job of the array for {}", list.string());
   const std::string stem = list.parent_path() / names[index].str();
   CT_TRY(task, readMessage(stem + ".task"));
   json::Object message{{"node", environmentValue("SLURMD_NODENAME")}, {"model", cpuModel()}};

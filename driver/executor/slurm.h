@@ -19,7 +19,7 @@ public:
 
   llvm::Error run(const Batch &batch, Receiver receive) override;
   /// Waits for the jobs of a killed driver.
-  llvm::Error awaitEarlierJobs(double deadline);
+  llvm::Error awaitEarlierJobs(Deadline deadline);
 
   const Path &folder() const { return shared; }
 
@@ -35,7 +35,7 @@ private:
   llvm::Error submit(Tasks &tasks, bool oneAtATime);
   llvm::Error collect(Tasks &tasks, Receiver receive);
   llvm::Expected<bool> hasJobs();
-  llvm::Error waitWhile(llvm::function_ref<llvm::Expected<bool>()> isNeeded, double deadline);
+  llvm::Error waitWhile(llvm::function_ref<llvm::Expected<bool>()> isNeeded, Deadline deadline);
 
   SlurmCommands slurm;
   Path shared;

@@ -23,16 +23,16 @@ llvm::Expected<std::string> call(const Arguments &arguments) {
   CT_TRY(output, MemoryFile::create());
   CT_TRY(completion,
          runTool({.arguments = arguments, .environment = withoutFilters(), .output = output.path()},
-                 {.seconds = 120, .ignoresInterrupts = true}));
+                 {.seconds = 120s, .ignoresInterrupts = true}));
   if (completion.kind == Completion::Exited && completion.code == 127)
-    return fail("--executor slurm needs {0} on PATH; run on a cluster's login node", arguments[0]);
+    return fail("--executor slurm needs {} on PATH; run on a cluster's login node", arguments[0]);
   if (!completion.succeeded()) {
     // The last line has the cause.
     const StringRef text = StringRef(completion.output).trim();
     completion.output = text.substr(text.rfind('\n') + 1).str();
     const std::string line = completion.describe();
     const StringRef cause = StringRef(line).split("error: ").second;
-    return fail("{0} failed: {1}", arguments[0], cause.empty() ? line : cause);
+    return fail("{} failed: {}", arguments[0], cause.empty() ? line : cause);
   }
   return readFile(output.path());
 }

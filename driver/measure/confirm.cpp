@@ -1,5 +1,7 @@
 #include "driver/measure/confirm.h"
 
+#include "support/format.h"
+
 #include <cmath>
 
 namespace ct {
@@ -30,20 +32,20 @@ bool Confirmation::accepted() const {
          std::ranges::all_of(parts, [](const Estimate &part) { return part.speedup >= 0.98; });
 }
 
-llvm::Expected<Confirmation> confirm(Track &track, BuildId build, int pairs, double deadline,
-                                     double secondsLimit, std::mt19937_64 &random,
+llvm::Expected<Confirmation> confirm(Timer &timer, BuildId build, int pairs, Deadline deadline,
+                                     Seconds timeLimit, std::mt19937_64 &random,
                                      BuildId reference) {
   std::vector<double> samples;
   std::vector<std::vector<double>> partSamples;
-  const double start = track.now();
+  const Instant start = timer.now();
   for (int done = 0; done < pairs; ++done) {
-    if (done >= minConfirmationPairs && track.now() + (track.now() - start) / done > deadline)
+    if (done >= minConfirmationPairs && timer.now() + (timer.now() - start) / done > deadline)
       break;
     const bool referenceFirst = random() & 1;
     Measurement before, after;
     for (const bool isReference : {referenceFirst, !referenceFirst}) {
       Measurement &run = isReference ? before : after;
-      CT_CHECK(track.run(isReference ? reference : build, secondsLimit).moveInto(run));
+      CT_CHECK(timer.run(isReference ? reference : build, timeLimit).moveInto(run));
       if (run.refusal)
         return Confirmation{.refusal = run.refusal};
     }
@@ -57,8 +59,8 @@ llvm::Expected<Confirmation> confirm(Track &track, BuildId build, int pairs, dou
     result.parts.push_back(estimateSpeedup(part));
     if (reference == baselineBuild && isSurelySlower(result.parts.back()))
       result.refusal = {Refusal::SlowsAWorkload,
-                        llvm::formatv("workload {0} ran at {1:f2}x", result.parts.size(),
-                                      result.parts.back().speedup)};
+                        std::format("workload {} ran at {:.2f}x", result.parts.size(),
+                                    result.parts.back().speedup)};
   }
   return result;
 }

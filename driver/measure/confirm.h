@@ -1,7 +1,7 @@
 #pragma once
 
 #include "driver/measure/statistics.h"
-#include "driver/measure/track.h"
+#include "driver/measure/timer.h"
 
 #include <random>
 
@@ -31,8 +31,8 @@ struct Confirmation {
 /// Times a build against the baseline on fresh pairs, in random order within each. It stops after
 /// `pairs` or at the deadline, and never because of what it has seen, which would bias the result.
 /// One that is surely slower on one of several workloads is refused.
-llvm::Expected<Confirmation> confirm(Track &track, BuildId build, int pairs, double deadline,
-                                     double secondsLimit, std::mt19937_64 &random,
+llvm::Expected<Confirmation> confirm(Timer &timer, BuildId build, int pairs, Deadline deadline,
+                                     Seconds timeLimit, std::mt19937_64 &random,
                                      BuildId reference = baselineBuild);
 
 } // namespace ct

@@ -1,6 +1,7 @@
 #include "driver/measure/launcher.h"
 
-#include "driver/measure/expected_output.h"
+#include "driver/oracle/expected_output.h"
+#include "support/format.h"
 
 #include <cstring>
 #include <fstream>
@@ -31,19 +32,19 @@ std::string Step::describeFailure() const {
   case TracedRun::NotStarted:
     return "could not be started: " + llvm::StringRef(lastWords).rsplit(": ").second.lower();
   case TracedRun::TimedOut:
-    return llvm::formatv("did not finish within {0:f2} s", limits.seconds);
+    return std::format("did not finish within {:.2f} s", limits.seconds.count());
   case TracedRun::OutOfMemory:
-    return llvm::formatv("used more than {0} MB of memory", limits.memoryBytes >> 20);
+    return std::format("used more than {} MB of memory", limits.memoryBytes >> 20);
   case TracedRun::OutputTooLarge:
-    return llvm::formatv("wrote more than {0} MB to one file or stream", limits.fileBytes >> 20);
+    return std::format("wrote more than {} MB to one file or stream", limits.fileBytes >> 20);
   case TracedRun::Signalled:
   case TracedRun::Exited:
     break;
   }
   if (run.signal)
-    return llvm::formatv("died of signal {0} ({1}){2}", run.signal,
-                         llvm::StringRef(strsignal(run.signal)).lower(), words);
-  return llvm::formatv("exited with status {0}{1}", run.status, words);
+    return std::format("died of signal {} ({}){}", run.signal,
+                       llvm::StringRef(strsignal(run.signal)).lower(), words);
+  return std::format("exited with status {}{}", run.status, words);
 }
 
 Launcher::Launcher(Workload workload, OutputReader reader, const Path &scratch,
@@ -59,14 +60,14 @@ llvm::Expected<Launcher> Launcher::create(const Workload &given, const Path &scr
   if (workload.command.empty())
     return fail("there is no workload; give its command after --");
   if (!isDirectory(workload.directory))
-    return fail("the workload's folder {0} does not exist; create it or run from another",
+    return fail("the workload's folder {} does not exist; create it or run from another",
                 workload.directory.string());
   // Every run reads its input from the start, which a pipe cannot offer. --prepare may make it.
   const Path &input = workload.input;
   const bool madeLater = !workload.prepare.empty() && access(input.c_str(), F_OK) != 0;
   const bool readable = isFile(input) && access(input.c_str(), R_OK) == 0;
   if (!input.empty() && input != "/dev/null" && !readable && !madeLater)
-    return fail("--stdin {0} is not a readable file; name one that holds the workload's input",
+    return fail("--stdin {} is not a readable file; name one that holds the workload's input",
                 input.string());
   CT_TRY(reader, OutputReader::create(workload));
   std::filesystem::create_directories(scratch, ignored);
@@ -104,7 +105,7 @@ llvm::Error Launcher::runSteps(const Substitutions &files, Mode mode, const RunL
   if (!workload.prepare.empty()) {
     // The caller's limit fits the workload, which may be far quicker than its preparation.
     RunLimits patient = limits;
-    patient.seconds = std::max(limits.seconds, 10 * longestPrepareSeconds + 1);
+    patient.seconds = std::max(limits.seconds, 10 * longestPrepareSeconds + 1s);
     CT_TRY(prepare,
            runStep(commandFor(throughShell(workload.prepare)), files, Interceptor::Run, patient));
     launch.prepare = prepare;
@@ -115,7 +116,7 @@ llvm::Error Launcher::runSteps(const Substitutions &files, Mode mode, const RunL
   }
 
   if (!workload.input.empty() && access(workload.input.c_str(), R_OK) != 0)
-    return fail("--stdin {0} is not a readable file; create it, or have --prepare do so",
+    return fail("--stdin {} is not a readable file; create it, or have --prepare do so",
                 workload.input.string());
   const Command command = commandFor(workload.command, workload.input);
   CT_TRY(step, runStep(command, files,

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "driver/measure/output.h"
-#include "driver/measure/tracer.h"
+#include "driver/oracle/output.h"
+#include "driver/sandbox/tracer.h"
 
 namespace ct {
 
@@ -45,7 +45,7 @@ private:
   OutputReader reader;
   TemporaryDirectory folder;
   FileGuard guard;
-  double longestPrepareSeconds = 0;
+  Seconds longestPrepareSeconds{};
 };
 
 } // namespace ct

@@ -1,7 +1,7 @@
 #include "driver/measure/runner.h"
 
-#include "driver/measure/expected_output.h"
 #include "driver/measure/launcher.h"
+#include "driver/oracle/expected_output.h"
 
 namespace ct {
 namespace {
@@ -33,22 +33,22 @@ public:
   TracingRunner(Workload workload, Launcher launcher)
       : workload(std::move(workload)), launcher(std::move(launcher)) {}
 
-  llvm::Expected<Discovery> discover(double secondsLimit) override {
-    CT_TRY(launch, launcher.launch({}, Launcher::Discover, {secondsLimit}));
+  llvm::Expected<Discovery> discover(Seconds timeLimit) override {
+    CT_TRY(launch, launcher.launch({}, Launcher::Discover, {timeLimit}));
     CT_CHECK(requireSuccess(launch));
     return Discovery{launch.workload->discovered, launch.workload->run.seconds};
   }
 
-  llvm::Error sample(Samples &samples, double secondsLimit) override {
-    CT_TRY(launch, launcher.launch({}, Launcher::Sample, {secondsLimit}));
+  llvm::Error sample(Samples &samples, Seconds timeLimit) override {
+    CT_TRY(launch, launcher.launch({}, Launcher::Sample, {timeLimit}));
     for (const auto &[file, offsets] : launch.workload ? launch.workload->samples : Samples())
       for (const auto &[offset, count] : offsets)
         samples[file][offset] += count;
     return llvm::Error::success();
   }
 
-  llvm::Expected<bool> runUnjudged(const Substitutions &files, double secondsLimit) override {
-    CT_TRY(launch, launcher.launch(files, Launcher::RunOnly, {secondsLimit}));
+  llvm::Expected<bool> runUnjudged(const Substitutions &files, Seconds timeLimit) override {
+    CT_TRY(launch, launcher.launch(files, Launcher::RunOnly, {timeLimit}));
     if (endedAs(launch, TracedRun::TimedOut))
       return false;
     if (!launch.workload || launch.workload->run.succeeded() ||
@@ -58,51 +58,51 @@ public:
   }
 
   llvm::Expected<std::vector<Measurement>> calibrate(const Substitutions &files,
-                                                     double secondsLimit) override {
+                                                     Seconds timeLimit) override {
     baseline = files;
-    baselineSecondsLimit = secondsLimit;
+    baselineSecondsLimit = timeLimit;
     expected.reset();
     memoryBytes = fileBytes = 0;
     std::vector<Measurement> measurements;
     for (int run = 1; run <= calibrationRuns; ++run) {
       const bool checks = run == calibrationRuns && !workload.check.empty();
-      const double start = monotonicSeconds();
+      const Instant start = currentTime();
       CT_TRY(launch, launchBaseline(checks ? Launcher::ReadOutputAndCheck : Launcher::ReadOutput,
-                                    secondsLimit));
+                                    timeLimit));
       CT_CHECK(learnFrom(launch));
       measurements.push_back(measurementOf(launch));
       if (!checks)
         continue;
-      secondsOfCheck = monotonicSeconds() - start;
+      secondsOfCheck = currentTime() - start;
       if (!launch.check->run.succeeded())
-        return fail("--check fails on the untuned program: it {0}; make it pass first",
+        return fail("--check fails on the untuned program: it {}; make it pass first",
                     launch.check->describeFailure());
     }
     CT_CHECK(expected->requireEvidence());
     return measurements;
   }
 
-  llvm::Expected<Measurement> measure(const Substitutions &files, double secondsLimit) override {
+  llvm::Expected<Measurement> measure(const Substitutions &files, Seconds timeLimit) override {
     CT_CHECK(requireCalibration());
     if (files == baseline)
-      return measureBaseline(secondsLimit);
-    CT_TRY(launch, launchCandidate(files, Launcher::ReadOutput, secondsLimit));
+      return measureBaseline(timeLimit);
+    CT_TRY(launch, launchCandidate(files, Launcher::ReadOutput, timeLimit));
     CT_TRY(refusal, judge(launch, files));
     return measurementOf(launch, refusal);
   }
 
   llvm::Expected<std::optional<Refusal>> check(const Substitutions &files,
-                                               double secondsLimit) override {
+                                               Seconds timeLimit) override {
     if (workload.check.empty())
       return std::nullopt;
     CT_CHECK(requireCalibration());
-    CT_TRY(launch, launchCandidate(files, Launcher::ReadOutputAndCheck, secondsLimit));
+    CT_TRY(launch, launchCandidate(files, Launcher::ReadOutputAndCheck, timeLimit));
     if (launch.check && !launch.check->run.succeeded())
       return Refusal{Refusal::CheckFailed, "--check " + launch.check->describeFailure()};
     return judge(launch, files);
   }
 
-  double checkSeconds() const override { return secondsOfCheck; }
+  Seconds checkSeconds() const override { return secondsOfCheck; }
 
   bool writesFiles() const override { return launcher.hasWrittenFiles(); }
 
@@ -118,22 +118,22 @@ private:
   /// For runs whose failure cannot be a candidate's fault.
   llvm::Error requireSuccess(const Launch &launch) const {
     if (!launch.workload)
-      return fail("--prepare {0}; make it succeed on its own first",
+      return fail("--prepare {}; make it succeed on its own first",
                   launch.prepare->describeFailure());
     const Step &step = *launch.workload;
     const std::string &name = workload.command.front();
     if (step.run.ending == TracedRun::NotStarted)
-      return fail("the workload {0} {1}; build it and make it executable, or correct the command "
+      return fail("the workload {} {}; build it and make it executable, or correct the command "
                   "after --",
                   name, step.describeFailure());
     if (step.run.ending == TracedRun::TimedOut)
-      return fail("the workload {0} {1}; give it a smaller input, or raise --budget", name,
+      return fail("the workload {} {}; give it a smaller input, or raise --budget", name,
                   step.describeFailure());
     if (!step.run.succeeded())
-      return fail("the workload {0} fails: it {1}; make it succeed on its own first", name,
+      return fail("the workload {} fails: it {}; make it succeed on its own first", name,
                   step.describeFailure());
     if (!step.notLoaded.empty())
-      return fail("the workload never loaded {0}; name a program or library that it does run with "
+      return fail("the workload never loaded {}; name a program or library that it does run with "
                   "--program",
                   step.notLoaded.front().string());
     return llvm::Error::success();
@@ -141,7 +141,7 @@ private:
 
   /// The baseline runs under the candidates' file limit, and raises it: we cannot see the size of
   /// temporary files, and they must not get every candidate refused.
-  llvm::Expected<Launch> launchBaseline(Launcher::Mode mode, double seconds) {
+  llvm::Expected<Launch> launchBaseline(Launcher::Mode mode, Seconds seconds) {
     for (;; fileBytes *= allowance) {
       const RunLimits limits{seconds, RunLimits::none, expected ? fileBytes : RunLimits::none};
       CT_TRY(launch, launcher.launch(baseline, mode, limits));
@@ -151,14 +151,14 @@ private:
   }
 
   llvm::Expected<Launch> launchCandidate(const Substitutions &files, Launcher::Mode mode,
-                                         double seconds) {
+                                         Seconds seconds) {
     return launcher.launch(files, mode, {seconds, memoryBytes, fileBytes});
   }
 
   llvm::Error learnFrom(Launch &launch) {
     CT_CHECK(requireSuccess(launch));
     if (lacksMetric(launch))
-      return fail("--metric '{0}' matches no time above zero in the workload's output; its first "
+      return fail("--metric '{}' matches no time above zero in the workload's output; its first "
                   "group must match a number that the workload prints",
                   workload.metric);
     for (const std::optional<Step> *step : {&launch.prepare, &launch.workload})
@@ -167,7 +167,7 @@ private:
             std::max(memoryBytes, allowance * (*step)->run.peakMemoryBytes + memorySlackBytes);
     for (const Output &output : launch.output.outputs) {
       if (output.kind == Output::Missing)
-        return fail("--output {0} is not a file after the run; name one that the workload writes",
+        return fail("--output {} is not a file after the run; name one that the workload writes",
                     output.name);
       fileBytes = std::max(fileBytes, allowance * output.size + fileSlackBytes);
     }
@@ -182,12 +182,12 @@ private:
   }
 
   static Measurement measurementOf(const Launch &launch, std::optional<Refusal> refusal = {}) {
-    const double seconds = launch.workload ? launch.workload->run.seconds : 0;
-    return {launch.output.metric.value_or(seconds), seconds, std::move(refusal)};
+    const Seconds seconds = launch.workload ? launch.workload->run.seconds : 0s;
+    return {launch.output.metric.value_or(seconds.count()), seconds, std::move(refusal)};
   }
 
-  llvm::Expected<Measurement> measureBaseline(double secondsLimit) {
-    CT_TRY(launch, launchBaseline(Launcher::ReadOutput, secondsLimit));
+  llvm::Expected<Measurement> measureBaseline(Seconds timeLimit) {
+    CT_TRY(launch, launchBaseline(Launcher::ReadOutput, timeLimit));
     // A busy machine or the end of the budget is no fault of the workload.
     if (launch.workload && endedAs(launch, TracedRun::TimedOut))
       return measurementOf(launch, refusalFor("the baseline", *launch.workload));
@@ -234,7 +234,7 @@ private:
   Substitutions baseline;
   std::optional<ExpectedOutput> expected;
   uint64_t memoryBytes = 0, fileBytes = 0;
-  double baselineSecondsLimit = 0, secondsOfCheck = 0;
+  Seconds baselineSecondsLimit{}, secondsOfCheck{};
   std::set<std::string> notClocks;
 };
 

@@ -1,16 +1,10 @@
 #pragma once
 
-#include "driver/measure/workload.h"
+#include "driver/measure/measurement.h"
 
 #include <memory>
 
 namespace ct {
-
-/// A program that the workload executed, or a shared library that such a program loaded.
-struct LoadedFile {
-  Path file;
-  Path program; ///< The executable of the process; equal to `file` for a program.
-};
 
 /// Runs the workload with private builds in place of the user's, judges what it produced against
 /// the baseline, and puts every file that it wrote back as it was. Errors are for the user: the
@@ -26,32 +20,32 @@ public:
 
   struct Discovery {
     std::vector<LoadedFile> loaded;
-    double wallSeconds = 0;
+    Seconds wallSeconds{};
   };
   /// Runs the user's own build once. Fails if the workload is missing, fails or hangs.
-  virtual llvm::Expected<Discovery> discover(double secondsLimit) = 0;
+  virtual llvm::Expected<Discovery> discover(Seconds timeLimit) = 0;
 
   /// Runs the user's own build once more, and adds where it spends its time.
-  virtual llvm::Error sample(Samples &samples, double secondsLimit) = 0;
+  virtual llvm::Error sample(Samples &samples, Seconds timeLimit) = 0;
 
   /// Runs the profiled copy. Its output is not judged, and a run that is cut off still counts.
   /// Returns false if it was cut off.
-  virtual llvm::Expected<bool> runUnjudged(const Substitutions &files, double secondsLimit) = 0;
+  virtual llvm::Expected<bool> runUnjudged(const Substitutions &files, Seconds timeLimit) = 0;
 
   /// Runs the baseline a few times to learn the right output, what varies in it, and its use of
   /// memory and disk; then runs the check. Fails if too little is left to compare.
   /// Returns the runs' measurements.
   virtual llvm::Expected<std::vector<Measurement>> calibrate(const Substitutions &baseline,
-                                                             double secondsLimit) = 0;
+                                                             Seconds timeLimit) = 0;
 
   /// One timed and judged run. A run of the baseline also teaches what varies.
-  virtual llvm::Expected<Measurement> measure(const Substitutions &files, double secondsLimit) = 0;
+  virtual llvm::Expected<Measurement> measure(const Substitutions &files, Seconds timeLimit) = 0;
 
   /// Runs the user's `--check`, if any.
   virtual llvm::Expected<std::optional<Refusal>> check(const Substitutions &files,
-                                                       double secondsLimit) = 0;
+                                                       Seconds timeLimit) = 0;
   /// How long the check took on the baseline.
-  virtual double checkSeconds() const = 0;
+  virtual Seconds checkSeconds() const = 0;
 
   /// Whether a run so far has changed a file, so that two at once would disturb each other.
   virtual bool writesFiles() const = 0;

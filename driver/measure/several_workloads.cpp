@@ -22,17 +22,17 @@ public:
       return files;
     }
     llvm::Error named(llvm::Error error) const {
-      return error ? fail("[{0}] {1}", name, llvm::toString(std::move(error)))
+      return error ? fail("[{}] {}", name, llvm::toString(std::move(error)))
                    : llvm::Error::success();
     }
   };
   std::vector<Member> members;
 
-  llvm::Expected<Discovery> discover(double secondsLimit) override {
+  llvm::Expected<Discovery> discover(Seconds timeLimit) override {
     Discovery all;
     for (Member &member : members) {
       Discovery one;
-      CT_CHECK(member.named(member.runner->discover(secondsLimit).moveInto(one)));
+      CT_CHECK(member.named(member.runner->discover(timeLimit).moveInto(one)));
       for (const LoadedFile &file : one.loaded)
         member.loads.insert(file.file);
       llvm::append_range(all.loaded, one.loaded);
@@ -41,18 +41,18 @@ public:
     return all;
   }
 
-  llvm::Error sample(Samples &samples, double secondsLimit) override {
+  llvm::Error sample(Samples &samples, Seconds timeLimit) override {
     for (const Member &member : members)
-      CT_CHECK(member.named(member.runner->sample(samples, secondsLimit / members.size())));
+      CT_CHECK(member.named(member.runner->sample(samples, timeLimit / members.size())));
     return llvm::Error::success();
   }
 
-  llvm::Expected<bool> runUnjudged(const Substitutions &files, double secondsLimit) override {
+  llvm::Expected<bool> runUnjudged(const Substitutions &files, Seconds timeLimit) override {
     bool allEnded = true;
     for (const Member &member : members) {
       bool ended = false;
       CT_CHECK(
-          member.named(member.runner->runUnjudged(member.own(files), secondsLimit / members.size())
+          member.named(member.runner->runUnjudged(member.own(files), timeLimit / members.size())
                            .moveInto(ended)));
       allEnded &= ended;
     }
@@ -60,14 +60,14 @@ public:
   }
 
   llvm::Expected<std::vector<Measurement>> calibrate(const Substitutions &baseline,
-                                                     double secondsLimit) override {
+                                                     Seconds timeLimit) override {
     std::vector<Measurement> sums;
     for (const Member &member : members) {
       if (member.own(baseline).empty())
         return member.named(fail("the workload runs nothing that is being tuned"));
       std::vector<Measurement> runs;
-      CT_CHECK(member.named(
-          member.runner->calibrate(member.own(baseline), secondsLimit).moveInto(runs)));
+      CT_CHECK(
+          member.named(member.runner->calibrate(member.own(baseline), timeLimit).moveInto(runs)));
       sums.resize(runs.size(), {1});
       for (auto [sum, run] : llvm::zip(sums, runs))
         add(sum, run, member);
@@ -75,11 +75,11 @@ public:
     return sums;
   }
 
-  llvm::Expected<Measurement> measure(const Substitutions &files, double secondsLimit) override {
+  llvm::Expected<Measurement> measure(const Substitutions &files, Seconds timeLimit) override {
     Measurement sum{1};
     for (const Member &member : members) {
       Measurement one;
-      CT_CHECK(member.named(member.runner->measure(member.own(files), secondsLimit).moveInto(one)));
+      CT_CHECK(member.named(member.runner->measure(member.own(files), timeLimit).moveInto(one)));
       if (one.refusal) {
         one.refusal->detail.insert(0, "[" + member.name + "] ");
         return one;
@@ -90,17 +90,17 @@ public:
   }
 
   llvm::Expected<std::optional<Refusal>> check(const Substitutions &files,
-                                               double secondsLimit) override {
+                                               Seconds timeLimit) override {
     for (const Member &member : members) {
-      CT_TRY(refusal, member.runner->check(member.own(files), secondsLimit));
+      CT_TRY(refusal, member.runner->check(member.own(files), timeLimit));
       if (refusal)
         return refusal;
     }
     return std::nullopt;
   }
 
-  double checkSeconds() const override {
-    double seconds = 0;
+  Seconds checkSeconds() const override {
+    Seconds seconds{};
     for (const Member &member : members)
       seconds += member.runner->checkSeconds();
     return seconds;

@@ -1,6 +1,6 @@
 #include "driver/project/call.h"
 
-#include "versions/options.h"
+#include "driver/project/clang_options.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Option/ArgList.h>
@@ -8,7 +8,7 @@
 
 namespace ct {
 namespace {
-using namespace driverOptions;
+using namespace clang::options;
 using llvm::StringRef;
 using llvm::opt::Arg;
 using llvm::opt::InputArgList;
@@ -175,7 +175,7 @@ Arguments CompilerCall::wordsWithout(std::initializer_list<Role> roles) const {
 }
 
 bool CompilerCall::has(StringRef option) const {
-  return std::ranges::find(arguments, option, &Argument::option) != arguments.end();
+  return std::ranges::contains(arguments, option, &Argument::option);
 }
 
 Arguments CompilerCall::valuesOf(Role role) const {

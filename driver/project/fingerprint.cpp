@@ -51,11 +51,11 @@ std::string fingerprintOf(llvm::StringRef content) {
 
 llvm::Expected<std::string> fingerprintFile(const Path &path) {
   if (!isFile(path))
-    return fail("{0} is missing", path.string());
+    return fail("{} is missing", path.string());
   auto buffer = llvm::MemoryBuffer::getFile(path.string(), /*IsText=*/false,
                                             /*RequiresNullTerminator=*/false);
   if (!buffer)
-    return fail("cannot read {0}: {1}", path.string(), buffer.getError().message());
+    return fail("cannot read {}: {}", path.string(), buffer.getError().message());
   return fingerprintOf((*buffer)->getBuffer());
 }
 

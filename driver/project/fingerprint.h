@@ -1,6 +1,6 @@
 #pragma once
 
-#include "driver/support/files.h"
+#include "support/files.h"
 
 namespace ct {
 

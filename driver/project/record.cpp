@@ -1,7 +1,7 @@
 #include "driver/project/record.h"
 
 #include "driver/project/fingerprint.h"
-#include "driver/support/installation.h"
+#include "support/installation.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -26,7 +26,7 @@ std::string encode(const Record &record) {
   field("directory", record.directory.string());
   field("output", record.output.string());
   field("cxx", llvm::Twine(int{record.cxx}));
-  field("milliseconds", llvm::Twine(static_cast<int>(record.seconds * 1000)));
+  field("milliseconds", llvm::Twine(static_cast<int>(record.seconds / 1ms)));
   field("merging", llvm::Twine(static_cast<int>(record.merging)));
   for (const auto &[name, value] : record.environment)
     field("variable", name + "=" + value);
@@ -62,7 +62,7 @@ std::optional<Record> load(const Path &path) {
     else if (key == "cxx")
       record.cxx = numberIn(value);
     else if (key == "milliseconds")
-      record.seconds = numberIn(value) / 1000.0;
+      record.seconds = numberIn(value) * 1ms;
     else if (key == "merging")
       record.merging = static_cast<Outcome>(numberIn(value));
     else if (key == "variable")

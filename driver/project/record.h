@@ -31,7 +31,7 @@ struct Record {
   Path output;
   std::vector<RecordedSource> sources;
   Outcome merging = Outcome::Plain;
-  double seconds = 0;
+  Seconds seconds{};
   int64_t time = 0; ///< When it was stored, as a modification time.
 
   CompilerCall call() const { return CompilerCall::parse(arguments, cxx); }

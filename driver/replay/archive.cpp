@@ -10,9 +10,9 @@ using llvm::object::Archive;
 llvm::Expected<llvm::object::OwningBinary<llvm::object::Binary>> open(const Path &archive) {
   auto binary = llvm::object::createBinary(archive.string());
   if (!binary)
-    return fail("cannot read {0}: {1}", archive.string(), llvm::toString(binary.takeError()));
+    return fail("cannot read {}: {}", archive.string(), llvm::toString(binary.takeError()));
   if (!binary->getBinary()->isArchive())
-    return fail("{0} is no longer an archive; build again", archive.string());
+    return fail("{} is no longer an archive; build again", archive.string());
   return binary;
 }
 

@@ -54,12 +54,12 @@ llvm::Error runToSuccess(Command command, const Limits &limits) {
     command.arguments = {command.arguments.front(), "@" + responseFile->path().string()};
   }
   CT_TRY(completion, runTool(std::move(command), limits));
-  return completion.succeeded() ? llvm::Error::success() : fail("{0}", completion.describe());
+  return completion.succeeded() ? llvm::Error::success() : fail("{}", completion.describe());
 }
 
-llvm::Expected<bool> compileWithOffers(const Command &command, const std::string &source,
-                                       Request request, const Limits &limits) {
-  if (request.offers.empty()) {
+llvm::Expected<bool> compileWithRecipes(const Command &command, const std::string &source,
+                                        Request request, const Limits &limits) {
+  if (request.boundRecipes.empty()) {
     CT_CHECK(runToSuccess(command, limits));
     return false;
   }
@@ -70,9 +70,9 @@ llvm::Expected<bool> compileWithOffers(const Command &command, const std::string
 
 llvm::Error compileAsTheBuildWould(const Unit &unit, const Path &output, const Limits &limits) {
   const Command command = compileCommand(unit, output);
-  const Request request{lookUp(unit.call, unit.source, unit.record.directory).offers()};
+  const Request request{lookUp(unit.call, unit.source, unit.record.directory).boundRecipes()};
   if (llvm::errorToBool(
-          compileWithOffers(command, unit.argument.values.front(), request, limits).takeError()))
+          compileWithRecipes(command, unit.argument.values.front(), request, limits).takeError()))
     return runToSuccess(command, limits);
   return llvm::Error::success();
 }
@@ -83,7 +83,7 @@ llvm::Expected<std::vector<Path>> emitBitcode(const Unit &unit, const Path &outp
   Command command = frontEndCommand(unit, output);
   llvm::append_values(command.arguments, "-MMD", "-MT", "unit", "-MF", depfile.path().string());
   if (llvm::Error error = runToSuccess(command, limits))
-    return fail("cannot compile {0} as it was recorded: {1}", unit.source.string(),
+    return fail("cannot compile {} as it was recorded: {}", unit.source.string(),
                 llvm::toString(std::move(error)));
   CT_TRY(rule, readFile(depfile.path()));
   std::vector<Path> files = {unit.source};

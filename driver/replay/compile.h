@@ -17,10 +17,10 @@ Command bitcodeCommand(const Unit &unit, const Path &bitcode, const Path &output
 /// Runs clang or the wrapper. Anything but success is an error, which says how it ended.
 llvm::Error runToSuccess(Command command, const Limits &limits);
 
-/// Compiles with the plugin, unless there is no offer. Returns whether an offer was applied.
+/// Compiles with the plugin, unless there is no recipe. Returns whether one was applied.
 /// `source` is the input as the command names it.
-llvm::Expected<bool> compileWithOffers(const Command &command, const std::string &source,
-                                       Request request, const Limits &limits);
+llvm::Expected<bool> compileWithRecipes(const Command &command, const std::string &source,
+                                        Request request, const Limits &limits);
 
 /// With the unit's cached recipe if one applies and compiles, and otherwise plain.
 llvm::Error compileAsTheBuildWould(const Unit &unit, const Path &output, const Limits &limits);

@@ -105,7 +105,7 @@ llvm::Expected<Path> relink(const Image &image, const LinkChanges &changes, cons
   const Path output = folder / image.file.filename();
   CT_TRY(command, linkCommand(image, changes, output, scratch.path()));
   if (llvm::Error error = runToSuccess(command, limits))
-    return fail("cannot link {0} as it was recorded: {1}", image.file.string(),
+    return fail("cannot link {} as it was recorded: {}", image.file.string(),
                 llvm::toString(std::move(error)));
   return output;
 }

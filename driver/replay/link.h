@@ -7,7 +7,7 @@ namespace ct {
 /// How a replayed link differs from the recorded one.
 struct LinkChanges {
   /// Unit -> the object to use for it. An empty path leaves the unit out.
-  std::map<size_t, Path> objects;
+  std::map<UnitId, Path> objects;
   /// An object that stands for the units that are left out. It goes where the first of them was.
   Path merged;
   /// The profiling runtime, a shared library.

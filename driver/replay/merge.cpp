@@ -63,8 +63,8 @@ bool canMerge(const Unit &unit) {
   });
 }
 
-llvm::Expected<MergedCode> mergeUnits(const Image &image, const std::map<size_t, Path> &bitcode,
-                                      const std::map<size_t, Path> &objects, const Path &plainImage,
+llvm::Expected<MergedCode> mergeUnits(const Image &image, const std::map<UnitId, Path> &bitcode,
+                                      const std::map<UnitId, Path> &objects, const Path &plainImage,
                                       const Path &output) {
   OutsideSymbols outside;
   outside.addFile(plainImage);
@@ -85,7 +85,7 @@ llvm::Expected<MergedCode> mergeUnits(const Image &image, const std::map<size_t,
       addUnlessReplaced(0, [&] { outside.addFile(input.file); });
   }
   std::vector<std::string> members;
-  for (const size_t unit : image.units())
+  for (const UnitId unit : image.units())
     if (bitcode.contains(unit))
       members.push_back(bitcode.at(unit));
   return mergeBitcode(members, namesSymbols(image) ? std::nullopt : outside.result(), output);

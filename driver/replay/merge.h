@@ -10,8 +10,8 @@ bool canMerge(const Unit &unit);
 
 /// Merges the members' bitcode for one image. `objects` has an object for each other unit whose
 /// recorded one does not count; `plainImage` is the image linked without merging.
-llvm::Expected<MergedCode> mergeUnits(const Image &image, const std::map<size_t, Path> &bitcode,
-                                      const std::map<size_t, Path> &objects, const Path &plainImage,
+llvm::Expected<MergedCode> mergeUnits(const Image &image, const std::map<UnitId, Path> &bitcode,
+                                      const std::map<UnitId, Path> &objects, const Path &plainImage,
                                       const Path &output);
 
 } // namespace ct

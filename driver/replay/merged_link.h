@@ -11,6 +11,6 @@ llvm::Error applyLinkTuning(const Path &image, const RecordStore &records);
 
 /// The same for a private `file`, which was linked from the image's inputs and these objects.
 Outcome applyLinkTuning(const Project &project, const Image &image,
-                        const std::map<size_t, Path> &objects, const Path &file);
+                        const std::map<UnitId, Path> &objects, const Path &file);
 
 } // namespace ct

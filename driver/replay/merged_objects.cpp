@@ -2,8 +2,8 @@
 
 #include "driver/cache/tuning.h"
 #include "driver/replay/compile.h"
-#include "driver/support/installation.h"
-#include "driver/support/json.h"
+#include "support/installation.h"
+#include "support/json.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/CachePruning.h>
@@ -16,15 +16,15 @@ constexpr size_t hashLength = 32;
 
 } // namespace
 
-MergedCompile::MergedCompile(const Unit &unit, Path bitcode, Offer offer)
-    : unit(unit), bitcode(std::move(bitcode)), offer(std::move(offer)) {}
+MergedCompile::MergedCompile(const Unit &unit, Path bitcode, BoundRecipe bound)
+    : unit(unit), bitcode(std::move(bitcode)), bound(std::move(bound)) {}
 
 /// By the bitcode's bytes, since its digest leaves out debug info and the positions in assertions.
 llvm::Expected<Path> MergedCompile::keptFile() const {
   CT_TRY(state, stateDirectory());
   CT_TRY(code, readFile(bitcode));
   Arguments key = bitcodeCommand(unit, "", "").arguments;
-  llvm::append_values(key, hashText(code), compilerIdentity(), toJsonText(offer));
+  llvm::append_values(key, hashText(code), compilerIdentity(), toJsonText(bound));
   for (const auto &[name, value] : unit.record.environment)
     llvm::append_values(key, name, value);
   // LLVM prunes only files with this prefix. The number is that of the format.
@@ -39,7 +39,8 @@ llvm::Expected<bool> MergedCompile::run(const Path &object) const {
     CT_CHECK(writeFile(object, content));
     return true;
   }
-  CT_TRY(applied, compileWithOffers(bitcodeCommand(unit, bitcode, object), bitcode, {{offer}}, {}));
+  CT_TRY(applied,
+         compileWithRecipes(bitcodeCommand(unit, bitcode, object), bitcode, {{bound}}, {}));
   if (applied)
     keep(object);
   return applied;

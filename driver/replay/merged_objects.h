@@ -10,9 +10,9 @@ namespace ct {
 class MergedCompile {
 public:
   /// `unit` is any of the members, since they share their flags.
-  MergedCompile(const Unit &unit, Path bitcode, Offer offer);
+  MergedCompile(const Unit &unit, Path bitcode, BoundRecipe bound);
 
-  /// Returns whether the offer was applied.
+  /// Returns whether the recipe was applied.
   llvm::Expected<bool> run(const Path &object) const;
   /// For an object that this compile gave. One that cannot be kept is compiled again.
   void keep(const Path &object) const;
@@ -22,7 +22,7 @@ private:
 
   const Unit &unit;
   Path bitcode;
-  Offer offer;
+  BoundRecipe bound;
 };
 
 } // namespace ct

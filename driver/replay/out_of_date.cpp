@@ -14,9 +14,9 @@ std::vector<Path> targetsOf(const Unit &unit) {
   return targets;
 }
 
-llvm::Error markOutOfDate(const Project &project, const std::set<size_t> &units) {
+llvm::Error markOutOfDate(const Project &project, const std::set<UnitId> &units) {
   std::set<Path> files;
-  for (const size_t unit : units)
+  for (const UnitId unit : units)
     llvm::copy(targetsOf(project.units[unit]), std::inserter(files, files.end()));
   // Where the object is gone, what was made from it has to stand in.
   for (const Image &image : project.images)
@@ -30,7 +30,7 @@ llvm::Error markOutOfDate(const Project &project, const std::set<size_t> &units)
   return llvm::Error::success();
 }
 
-void markOtherBuildsOutOfDate(const Project &project, const std::set<size_t> &units,
+void markOtherBuildsOutOfDate(const Project &project, const std::set<UnitId> &units,
                               const RecordStore &records) {
   std::set<Path> own, holders;
   for (const Unit &unit : project.units)
@@ -50,7 +50,7 @@ void markOtherBuildsOutOfDate(const Project &project, const std::set<size_t> &un
     const Image other{.record = record, .call = record.call()};
     const auto isChanged = [&](const LinkInput &input) {
       const bool isSource = other.call.arguments[input.argument].role == Role::Source;
-      return !isSource ? holders.contains(input.file) : llvm::any_of(units, [&](size_t unit) {
+      return !isSource ? holders.contains(input.file) : llvm::any_of(units, [&](UnitId unit) {
         return project.units[unit].source == input.file &&
                project.units[unit].call.flagsDigest() == other.call.flagsDigest();
       });

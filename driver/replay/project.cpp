@@ -32,15 +32,15 @@ Path findLibrary(const Image &image, StringRef name, bool staticOnly) {
 /// Adds each unit once, however many images and archives hold it.
 class UnitList {
 public:
-  explicit UnitList(std::vector<Unit> &units) : units(units) {
-    for (const auto &[index, unit] : llvm::enumerate(units))
+  explicit UnitList(IdVector<UnitId, Unit> &units) : units(units) {
+    for (const auto &[index, unit] : units.entries())
       known[{unit.record.output, unit.source}] = index;
   }
 
   /// `holder` is the file that holds its code now; empty if there is none.
-  size_t add(const Record &record, const RecordedSource &source, const Path &holder) {
+  UnitId add(const Record &record, const RecordedSource &source, const Path &holder) {
     const Path path = resolve(record.directory, source.name);
-    const auto [entry, isNew] = known.try_emplace({record.output, path}, units.size());
+    const auto [entry, isNew] = known.try_emplace({record.output, path}, UnitId{units.size()});
     if (isNew) {
       Unit unit{.record = record,
                 .call = record.call(),
@@ -64,8 +64,8 @@ public:
   }
 
 private:
-  std::vector<Unit> &units;
-  std::map<std::pair<Path, Path>, size_t> known;
+  IdVector<UnitId, Unit> &units;
+  std::map<std::pair<Path, Path>, UnitId> known;
 };
 
 bool isObjectOfOneSource(const std::optional<Record> &record) {
@@ -128,8 +128,8 @@ std::vector<LinkInput> inputsOf(const Image &image) {
   return inputs;
 }
 
-std::vector<size_t> Image::units() const {
-  llvm::SetVector<size_t, std::vector<size_t>> all;
+std::vector<UnitId> Image::units() const {
+  llvm::SetVector<UnitId, std::vector<UnitId>> all;
   for (const LinkInput &input : inputs)
     for (const auto &[position, unit] : input.units)
       all.insert(unit);

@@ -1,8 +1,12 @@
 #pragma once
 
 #include "driver/project/record.h"
+#include "support/id_vector.h"
 
 namespace ct {
+
+enum class UnitId : size_t {};
+enum class ImageId : size_t {};
 
 /// One source compiled one way.
 struct Unit {
@@ -25,8 +29,8 @@ struct LinkInput {
   std::string spelling; ///< How the argument names it.
   Path file;
   bool isArchive = false;
-  /// The position of a member (0 for a lone object or source) -> its index in Project::units.
-  std::map<size_t, size_t> units;
+  /// The position of a member (0 for a lone object or source) -> its unit.
+  std::map<size_t, UnitId> units;
 };
 
 /// A linked program or shared library.
@@ -37,7 +41,7 @@ struct Image {
   std::vector<LinkInput> inputs;
 
   /// In link order.
-  std::vector<size_t> units() const;
+  std::vector<UnitId> units() const;
 };
 
 /// The files that a recorded link reads, without their units.
@@ -45,8 +49,8 @@ std::vector<LinkInput> inputsOf(const Image &image);
 
 /// The part of a recorded build that stands behind some images.
 struct Project {
-  std::vector<Unit> units;
-  std::vector<Image> images;
+  IdVector<UnitId, Unit> units;
+  IdVector<ImageId, Image> images;
 
   /// Adds the image and its units, through archives. Returns false if we did not link it.
   llvm::Expected<bool> addImage(const Path &file, const RecordStore &records);

@@ -3,13 +3,13 @@
 #include "driver/replay/archive.h"
 #include "driver/replay/compile.h"
 #include "driver/replay/out_of_date.h"
-#include "driver/support/installation.h"
+#include "support/installation.h"
 
 namespace ct {
 namespace {
 
-bool holdsAny(const std::vector<size_t> &held, const std::set<size_t> &units) {
-  return llvm::any_of(held, [&](size_t unit) { return units.contains(unit); });
+bool holdsAny(const std::vector<UnitId> &held, const std::set<UnitId> &units) {
+  return llvm::any_of(held, [&](UnitId unit) { return units.contains(unit); });
 }
 
 llvm::Error runThroughWrapper(Command command, bool cxx) {
@@ -30,7 +30,7 @@ llvm::Expected<Path> recompile(const Unit &unit, const Path &spare) {
   return object;
 }
 
-llvm::Error updateArchive(const LinkInput &input, const std::map<size_t, Path> &objects) {
+llvm::Error updateArchive(const LinkInput &input, const std::map<UnitId, Path> &objects) {
   std::map<size_t, Path> members;
   for (const auto &[position, unit] : input.units)
     if (objects.contains(unit))
@@ -67,14 +67,14 @@ BuildTimes buildTimesOf(const Project &project) {
   return times;
 }
 
-llvm::Error rebuildInPlace(const Project &project, const std::set<size_t> &units,
+llvm::Error rebuildInPlace(const Project &project, const std::set<UnitId> &units,
                            const BuildTimes &times) {
   CT_TRY(scratch, TemporaryDirectory::create());
-  std::map<size_t, Path> objects;
-  for (const size_t index : units)
+  std::map<UnitId, Path> objects;
+  for (const UnitId index : units)
     if (const Unit &unit = project.units[index]; unit.call.mode == CompilerCall::Compile) {
       const Path spare =
-          unit.built ? scratch.path() / (std::to_string(index) + ".o") : unit.record.output;
+          unit.built ? scratch.path() / (numberOf(index) + ".o") : unit.record.output;
       CT_TRY(object, recompile(unit, spare));
       objects[index] = object;
     }

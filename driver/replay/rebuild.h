@@ -12,7 +12,7 @@ BuildTimes buildTimesOf(const Project &project);
 
 /// Does the next build's work now: compiles the units through the wrapper, updates the archives
 /// and links. The files get their earlier times back, so that the build has nothing left to do.
-llvm::Error rebuildInPlace(const Project &project, const std::set<size_t> &units,
+llvm::Error rebuildInPlace(const Project &project, const std::set<UnitId> &units,
                            const BuildTimes &times);
 
 } // namespace ct

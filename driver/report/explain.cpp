@@ -1,6 +1,7 @@
 #include "driver/report/explain.h"
 
 #include "passes/recipe/catalogue.h"
+#include "support/format.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Demangle/Demangle.h>
@@ -138,7 +139,7 @@ std::vector<ExplainedSite> explainTuning(const UnitStatus &unit) {
   // A link's recipe also names the functions of its other units.
   for (const Choice &choice : unit.mergedInto.empty() ? unit.recipe : Recipe())
     if (!choice.function.empty() &&
-        !std::ranges::count(functions, choice.function, &Explanation::Function::name))
+        !std::ranges::contains(functions, choice.function, &Explanation::Function::name))
       functions.push_back({choice.function});
   for (const Explanation::Function &function : functions)
     sites.push_back(explainSite(unit, function));
@@ -146,15 +147,15 @@ std::vector<ExplainedSite> explainTuning(const UnitStatus &unit) {
 }
 
 std::string explainState(const UnitStatus &unit, const Cache &cache,
-                         const std::optional<Account> &account) {
-  if (unit.hasTuning || !account)
+                         const std::optional<TuningLog> &log) {
+  if (unit.hasTuning || !log)
     return unit.reason;
-  const auto hot = std::ranges::find(account->units, cache.nameOf(unit.source), &Datum::label);
-  if (hot == account->units.end())
+  const auto hot = std::ranges::find(log->units, cache.nameOf(unit.source), &Datum::label);
+  if (hot == log->units.end())
     return unit.reason + "; it was not among the hot units of the last tuning";
-  return llvm::formatv("{0}; it had {1:p0} of the time in the last tuning, but no change to it was "
-                       "surely faster",
-                       unit.reason, hot->x);
+  return std::format("{}; it had {} of the time in the last tuning, but no change to it was "
+                     "surely faster",
+                     unit.reason, percent(hot->x));
 }
 
 } // namespace ct

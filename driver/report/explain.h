@@ -1,7 +1,7 @@
 #pragma once
 
+#include "driver/results/tuning_log.h"
 #include "driver/status/status.h"
-#include "driver/tune/account.h"
 
 namespace ct {
 
@@ -25,7 +25,7 @@ std::vector<ExplainedSite> explainTuning(const UnitStatus &unit);
 
 /// The reason for a unit's state, with what the last tuning found if it left the unit plain.
 std::string explainState(const UnitStatus &unit, const Cache &cache,
-                         const std::optional<Account> &account);
+                         const std::optional<TuningLog> &log);
 
 /// A function's name as the source has it.
 std::string readableName(const std::string &symbol);

@@ -1,6 +1,7 @@
 #include "driver/report/page.h"
 
 #include "driver/report/chart.h"
+#include "support/format.h"
 
 namespace ct {
 namespace {
@@ -40,10 +41,11 @@ void heading(Out &out, const char *title, const char *note) {
 /// The lengths are shares of the width. The lighter part is an interval.
 void bar(Out &out, const std::string &label, const std::string &value, double length,
          double low = 0, double high = 0) {
-  out << llvm::formatv(R"(<div class="row"><span>{0}</span><b>{1}</b></div><svg class="bar">)"
-                       R"(<rect width="{2:p1}" height="10" fill="#0088cc"/>)"
-                       R"(<rect x="{3:p1}" y="3" width="{4:p1}" height="4" fill="#e69f00"/></svg>)",
-                       escaped(label), value, length, low, high - low)
+  out << std::format(R"(<div class="row"><span>{}</span><b>{}</b></div><svg class="bar">)"
+                     R"(<rect width="{}" height="10" fill="#0088cc"/>)"
+                     R"(<rect x="{}" y="3" width="{}" height="4" fill="#e69f00"/></svg>)",
+                     escaped(label), value, percent(length, 1), percent(low, 1),
+                     percent(high - low, 1))
       << "\n";
 }
 
@@ -87,39 +89,38 @@ Series seriesOf(const char *name, llvm::ArrayRef<Datum> data, Series::Style styl
   return series;
 }
 
-void drawSearch(Out &out, const Account &account) {
+void drawSearch(Out &out, const TuningLog &log) {
   heading(out, "Best so far", "As the search saw it. Choosing the best of many flatters it.");
-  out << drawChart({"seconds"}, {"speedup"}, {seriesOf("leader", account.steps, Series::Steps)});
+  out << drawChart({"seconds"}, {"speedup"}, {seriesOf("leader", log.steps, Series::Steps)});
 
   heading(out, "Predicted against measured",
           "Each half of the candidates is predicted from the other half, by their choices alone.");
-  if (account.predictions.empty()) {
+  if (log.predictions.empty()) {
     out << "<p>Too few candidates ran.</p>\n";
   } else {
-    const auto [least, most] = std::ranges::minmax(account.predictions, {}, &Datum::x);
+    const auto [least, most] = std::ranges::minmax(log.predictions, {}, &Datum::x);
     out << drawChart({"predicted speedup"}, {"measured speedup"},
-                     {seriesOf("candidates", account.predictions, Series::Dots),
+                     {seriesOf("candidates", log.predictions, Series::Dots),
                       {"a perfect prediction", {{least.x, least.x}, {most.x, most.x}}}});
   }
 
   heading(out, "Similar programs", "The knowledge base by the features of its -O0 runs.");
-  const llvm::ArrayRef<Datum> cluster = account.cluster;
+  const llvm::ArrayRef<Datum> cluster = log.cluster;
   out << drawChart({"first principal component"}, {"second"},
                    {seriesOf("its cluster", cluster.drop_front(!cluster.empty()), Series::Dots),
                     seriesOf("this program", cluster.take_front(1), Series::Dots),
-                    seriesOf("other programs", account.others, Series::Dots)});
+                    seriesOf("other programs", log.others, Series::Dots)});
   out << "<p><small>";
   llvm::interleaveComma(cluster.drop_front(!cluster.empty()), out,
                         [&](const Datum &program) { out << escaped(program.label); });
   out << "</small></p>\n";
 }
 
-void listRefusals(Out &out, const Account &account) {
-  heading(out, "Refused candidates",
-          account.refused.empty() ? "None." : "Open one for its recipes.");
+void listRefusals(Out &out, const TuningLog &log) {
+  heading(out, "Refused candidates", log.refused.empty() ? "None." : "Open one for its recipes.");
   for (const auto &[kind, reason] : reasons) {
-    const auto found = account.refused.find(kind.str());
-    if (found == account.refused.end())
+    const auto found = log.refused.find(kind.str());
+    if (found == log.refused.end())
       continue;
     out << "<details><summary>" << found->second.size() << " " << reason << "</summary><ul>\n";
     for (const std::string &recipe : found->second)
@@ -132,14 +133,14 @@ void listRefusals(Out &out, const Account &account) {
 } // namespace
 
 std::string reportPage(const Cache &cache, const std::vector<UnitStatus> &units,
-                       const std::optional<Account> &account) {
+                       const std::optional<TuningLog> &log) {
   std::string page;
   llvm::raw_string_ostream out(page);
   const std::string title = "clang-tune: " + escaped(cache.directory().parent_path().filename());
   out << head << "<title>" << title << "</title>\n<h1>" << title << "</h1>\n";
 
-  Account shown = account.value_or(Account());
-  for (const UnitStatus &unit : account ? std::vector<UnitStatus>() : units) {
+  TuningLog shown = log.value_or(TuningLog());
+  for (const UnitStatus &unit : log ? std::vector<UnitStatus>() : units) {
     if (unit.confirmed)
       shown.figures.push_back(unit.confirmed->figure("Tuning of " + cache.nameOf(unit.source)));
     for (const Explanation::Function &function : unit.explanation.functions)
@@ -149,11 +150,11 @@ std::string reportPage(const Cache &cache, const std::vector<UnitStatus> &units,
   heading(out, "Where the time goes", "Estimated from the -O0 profile, before tuning.");
   for (const Datum &function : shown.functions)
     if (function.x >= 0.005)
-      bar(out, readableName(function.label), llvm::formatv("{0:p0}", function.x), function.x);
+      bar(out, readableName(function.label), percent(function.x), function.x);
   listChanges(out, cache, units);
-  if (account) {
-    drawSearch(out, *account);
-    listRefusals(out, *account);
+  if (log) {
+    drawSearch(out, *log);
+    listRefusals(out, *log);
   } else {
     heading(out, "The search", "It is on record only for the user who ran it.");
   }

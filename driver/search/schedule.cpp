@@ -6,69 +6,72 @@
 
 namespace ct {
 
-double Schedule::end() const {
-  // What is left is for writing the cache and removing the scratch files.
-  return deadline - std::min(0.02 * budget, 1.0);
+Deadline Schedule::end() const {
+
+  return deadline - std::min<Seconds>(budget * shares::clearingUp, 1s);
 }
 
-double Schedule::pairSeconds(BuildId build) const {
-  return contest.race.runSeconds(baselineBuild) + contest.race.runSeconds(build);
+Seconds Schedule::pairSeconds(BuildId build) const {
+  return tried.race.runSeconds(baselineBuild) + tried.race.runSeconds(build);
 }
 
 int Schedule::confirmationPairs(BuildId build) const {
-  const int affordable = static_cast<int>(0.13 * budget / pairSeconds(build));
-  return std::min(pairsToConfirm(contest.race.gain(build), contest.race.noise()),
+  const int affordable = static_cast<int>(budget * shares::confirmation / pairSeconds(build));
+  return std::min(pairsToConfirm(tried.race.gain(build), tried.race.noise()),
                   std::max(affordable, minConfirmationPairs + 1));
 }
 
-bool Schedule::affordsRebuild(const Plan &plan) const {
-  return uses(plan, entries::clone) || contest.arena.isProvisional(plan) ||
-         contest.arena.buildSeconds(plan) < 0.04 * budget;
+bool Schedule::affordsRebuild(const Candidate &candidate) const {
+  return uses(candidate, entries::clone) || tried.evaluator.isProvisional(candidate) ||
+         tried.evaluator.buildSeconds(candidate) < budget * shares::secondBuild;
 }
 
 bool Schedule::affordsEarlyChecks() const {
-  return contest.arena.checkSeconds() < 0.02 * budget;
+  return tried.evaluator.checkSeconds() < budget * shares::earlyCheck;
 }
 
 bool Schedule::affordsAudits() const {
-  return contest.race.runSeconds(baselineBuild) < 0.005 * budget;
+  return tried.race.runSeconds(baselineBuild) < budget * shares::auditedRun;
 }
 
-double Schedule::runLimit() const {
-  return 10 * contest.race.runSeconds(baselineBuild) + 5;
+Seconds Schedule::runLimit() const {
+  return 10 * tried.race.runSeconds(baselineBuild) + 5s;
 }
 
-double Schedule::verificationSeconds() const {
-  const BuildId leader = contest.race.leader();
-  const Plan &plan = contest.planOf(leader);
-  const double confirmation = 1.1 * confirmationPairs(leader) * pairSeconds(leader);
-  double seconds =
-      confirmation + 1.2 * contest.arena.checkSeconds() + 3 * contest.arena.waitSeconds();
-  if (affordsRebuild(plan))
-    seconds += 1.2 * contest.arena.buildSeconds(plan) + pairSeconds(leader);
+Seconds Schedule::verificationSeconds() const {
+  const BuildId leader = tried.race.leader();
+  const Candidate &candidate = tried.candidateOf(leader);
+  const Seconds confirmation = 1.1 * confirmationPairs(leader) * pairSeconds(leader);
+  Seconds seconds =
+      confirmation + 1.2 * tried.evaluator.checkSeconds() + 3 * tried.evaluator.waitSeconds();
+  if (affordsRebuild(candidate))
+    seconds += 1.2 * tried.evaluator.buildSeconds(candidate) + pairSeconds(leader);
   return seconds;
 }
 
-double Schedule::endOfReduction() const {
-  Plan plan = contest.planOf(contest.race.leader());
-  double seconds = verificationSeconds();
-  // What each part is worth.
-  if (const size_t parts = distinctChoices(plan).size() + plan.merged; parts > 1)
-    seconds += std::min(0.04 * budget, parts * (contest.arena.buildSeconds(plan) +
-                                                8 * pairSeconds(contest.race.leader())));
-  if (std::exchange(plan.merged, false)) // Its fallback is built and confirmed as well.
-    seconds += std::min(seconds + contest.arena.buildSeconds(plan), 0.08 * budget);
-  else if (llvm::count_if(plan.recipes, std::not_fn(&Recipe::empty)) > 1)
-    seconds += 0.05 * budget; // Each unit's own figure.
+Deadline Schedule::endOfReduction() const {
+  Candidate candidate = tried.candidateOf(tried.race.leader());
+  Seconds seconds = verificationSeconds();
+
+  if (const size_t parts = distinctChoices(candidate).size() + candidate.merged; parts > 1)
+    seconds +=
+        std::min(budget * shares::weighingParts, parts * (tried.evaluator.buildSeconds(candidate) +
+                                                          8 * pairSeconds(tried.race.leader())));
+  if (std::exchange(candidate.merged, false)) // Its fallback is built and confirmed as well.
+    seconds +=
+        std::min(seconds + tried.evaluator.buildSeconds(candidate), budget * shares::fallback);
+  else if (llvm::count_if(candidate.recipes, std::not_fn(&Recipe::empty)) > 1)
+    seconds += budget * shares::timingEachUnit;
   return end() - seconds;
 }
 
-double Schedule::endOfSearch() const {
-  const Plan &plan = contest.planOf(contest.race.leader());
-  const double perChoice =
-      contest.arena.buildSeconds(plan) + 10 * contest.race.runSeconds(contest.race.leader());
-  return endOfReduction() -
-         (plan.size() < 2 ? 0 : std::min(0.12 * budget, plan.size() * perChoice));
+Deadline Schedule::endOfSearch() const {
+  const Candidate &candidate = tried.candidateOf(tried.race.leader());
+  const Seconds perChoice =
+      tried.evaluator.buildSeconds(candidate) + 10 * tried.race.runSeconds(tried.race.leader());
+  return endOfReduction() - (candidate.size() < 2 ? 0s
+                                                  : std::min(budget * shares::reduction,
+                                                             candidate.size() * perChoice));
 }
 
 } // namespace ct

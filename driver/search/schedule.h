@@ -1,6 +1,7 @@
 #pragma once
 
-#include "driver/search/contest.h"
+#include "driver/measure/budget.h"
+#include "driver/search/candidate_set.h"
 
 namespace ct {
 
@@ -8,31 +9,32 @@ namespace ct {
 /// the search moves as the leader does: a large gain needs few pairs to confirm.
 class Schedule {
 public:
-  Schedule(const Contest &contest, double budgetSeconds, double deadline)
-      : contest(contest), budget(budgetSeconds), deadline(deadline) {}
+  Schedule(const CandidateSet &tried, const Budget &budget, Deadline deadline)
+      : tried(tried), budget(budget), deadline(deadline) {}
 
-  double endOfSearch() const;
-  double endOfReduction() const;
-  double end() const;
+  Deadline endOfSearch() const;
+  Deadline endOfReduction() const;
+  Deadline end() const;
 
   /// To rebuild, check and confirm the leader.
-  double verificationSeconds() const;
+  Seconds verificationSeconds() const;
   int confirmationPairs(BuildId build) const;
   /// Clones and provisional builds need the second build. Otherwise it only tests that the compiler
   /// repeats itself.
-  bool affordsRebuild(const Plan &plan) const;
+  bool affordsRebuild(const Candidate &candidate) const;
   /// Whether each new leader can go through the user's check, so that a fault is found early.
   bool affordsEarlyChecks() const;
   /// Whether runs are short enough to spend some on checking the leader's gain.
   bool affordsAudits() const;
   /// The limit for a run that is expected to finish.
-  double runLimit() const;
+  Seconds runLimit() const;
 
 private:
-  double pairSeconds(BuildId build) const;
+  Seconds pairSeconds(BuildId build) const;
 
-  const Contest &contest;
-  double budget, deadline;
+  const CandidateSet &tried;
+  Budget budget;
+  Deadline deadline;
 };
 
 } // namespace ct

@@ -7,100 +7,103 @@
 namespace ct {
 namespace {
 
-std::vector<Plan> nextRound(const Contest &contest, Strategy &strategy, size_t size,
-                            double progress) {
-  std::vector<Plan> plans;
-  for (int repeats = 0; plans.size() < size && repeats < 200;) {
-    const std::optional<Plan> proposed = strategy.propose(contest, progress);
+std::vector<Candidate> nextRound(const CandidateSet &tried, Strategy &strategy, size_t size,
+                                 double progress) {
+  std::vector<Candidate> candidates;
+  for (int repeats = 0; candidates.size() < size && repeats < 200;) {
+    const std::optional<Candidate> proposed = strategy.propose(tried, progress);
     if (!proposed)
       break;
-    Plan plan = normalised(*proposed);
-    if (contest.hasTried(plan) || llvm::is_contained(plans, plan))
+    Candidate candidate = normalised(*proposed);
+    if (tried.hasTried(candidate) || llvm::is_contained(candidates, candidate))
       ++repeats;
     else
-      plans.push_back(std::move(plan));
+      candidates.push_back(std::move(candidate));
   }
-  return plans;
+  return candidates;
 }
 
-/// A leader that fails the check or slows a workload must go before later plans inherit its fault.
-llvm::Error checkLeader(Contest &contest, const Schedule &schedule, std::set<BuildId> &checked) {
+/// A leader that fails the check or slows a workload must go before later candidates inherit its
+/// fault.
+llvm::Error checkLeader(CandidateSet &tried, const Schedule &schedule, std::set<BuildId> &checked) {
   constexpr int pairs = 6;
-  while (checked.insert(contest.race.leader()).second) {
-    const BuildId leader = contest.race.leader();
+  while (checked.insert(tried.race.leader()).second) {
+    const BuildId leader = tried.race.leader();
     std::optional<Refusal> refusal;
     if (schedule.affordsEarlyChecks())
-      CT_CHECK(contest.arena.check(leader, schedule.end()).moveInto(refusal));
-    if (!refusal && contest.hasSeveralWorkloads) {
+      CT_CHECK(tried.evaluator.check(leader, schedule.end()).moveInto(refusal));
+    if (!refusal && tried.hasSeveralWorkloads) {
       std::mt19937_64 random(leader);
-      CT_TRY(result, confirm(contest.arena, leader, pairs, schedule.endOfSearch(),
+      CT_TRY(result, confirm(tried.evaluator, leader, pairs, schedule.endOfSearch(),
                              schedule.runLimit(), random));
       refusal = result.refusal;
     }
     if (refusal)
-      contest.race.disqualify(leader, *refusal);
+      tried.race.disqualify(leader, *refusal);
   }
   return llvm::Error::success();
 }
 
 /// Bounds the disk space that builds take.
-void dropStragglers(Contest &contest) {
+void dropStragglers(CandidateSet &tried) {
   constexpr size_t kept = 64;
-  const std::vector<BuildId> ranking = contest.race.ranking();
+  const std::vector<BuildId> ranking = tried.race.ranking();
   for (const BuildId build : llvm::drop_begin(ranking, std::min(kept, ranking.size())))
-    if (!contest.race.hasLed(build))
-      contest.race.disqualify(build, {Refusal::TooSlow, "others were faster"});
-  for (const auto &[plan, result] : contest.results())
-    if (const auto build = contest.buildOf(plan); build && contest.race.refusal(*build))
-      contest.arena.release(*build);
+    if (!tried.race.hasLed(build))
+      tried.race.disqualify(build, {Refusal::TooSlow, "others were faster"});
+  for (const auto &[candidate, result] : tried.results())
+    if (const auto build = tried.buildOf(candidate); build && tried.race.refusal(*build))
+      tried.evaluator.release(*build);
 }
 
 } // namespace
 
-llvm::Error search(Contest &contest, Strategy &strategy, const Schedule &schedule,
+llvm::Error search(CandidateSet &tried, Strategy &strategy, const Schedule &schedule,
                    size_t evaluations, llvm::function_ref<llvm::Error()> afterRound) {
-  Arena &arena = contest.arena;
-  Race &race = contest.race;
+  Evaluator &evaluator = tried.evaluator;
+  Race &race = tried.race;
   std::set<BuildId> checked = {baselineBuild};
-  const auto settle = [&](double deadline, double optimism) -> llvm::Error {
+  const auto settle = [&](Deadline deadline, double optimism) -> llvm::Error {
     if (schedule.affordsAudits())
       CT_CHECK(race.audit(schedule.endOfSearch()));
     CT_CHECK(race.settle(std::min(deadline, schedule.endOfSearch()), optimism));
-    CT_CHECK(checkLeader(contest, schedule, checked));
+    CT_CHECK(checkLeader(tried, schedule, checked));
     return afterRound();
   };
 
-  const double start = arena.now();
+  const Instant start = evaluator.now();
   while (race.size() < evaluations) {
-    CT_CHECK(strategy.prepare(contest, (arena.now() - start) / (schedule.endOfSearch() - start),
+    CT_CHECK(strategy.prepare(tried, (evaluator.now() - start) / (schedule.endOfSearch() - start),
                               schedule.endOfSearch()));
-    const double roundStart = arena.now(), span = schedule.endOfSearch() - start;
-    const double runSeconds = race.runSeconds(race.leader());
-    const double planSeconds = arena.buildSeconds(contest.planOf(race.leader()));
-    // The last stretch has no new plans, so that close contenders can be told apart.
-    const double left = schedule.endOfSearch() - roundStart - std::min(0.1 * span, 80 * runSeconds);
-    if (left < (race.size() ? planSeconds + arena.waitSeconds() : 0))
+    const Instant roundStart = evaluator.now();
+    const Seconds span = schedule.endOfSearch() - start;
+    const Seconds runSeconds = race.runSeconds(race.leader());
+    const Seconds buildTime = evaluator.buildSeconds(tried.candidateOf(race.leader()));
+    // The last stretch has no new candidates, so that close contenders can be told apart.
+    const Seconds left =
+        schedule.endOfSearch() - roundStart - std::min(0.1 * span, 80 * runSeconds);
+    if (left < (race.size() ? buildTime + evaluator.waitSeconds() : 0s))
       break;
     // Small rounds feed back sooner; large ones leave the compilers less idle.
-    const size_t waves = planSeconds < span / 100 ? 3 : planSeconds < span / 40 ? 2 : 1;
-    const std::vector<Plan> plans =
-        nextRound(contest, strategy, std::min(waves * arena.width(), evaluations - race.size()),
+    const size_t waves = buildTime < span / 100 ? 3 : buildTime < span / 40 ? 2 : 1;
+    const std::vector<Candidate> candidates =
+        nextRound(tried, strategy, std::min(waves * evaluator.width(), evaluations - race.size()),
                   (roundStart - start) / span);
-    if (plans.empty())
+    if (candidates.empty())
       break;
-    CT_CHECK(contest.enter(plans, schedule.endOfSearch()));
-    const double spent = arena.now() - roundStart;
-    CT_CHECK(settle(arena.now() + std::max(0.6 * spent, 4 * runSeconds), 0.3));
-    dropStragglers(contest);
+    CT_CHECK(tried.enter(candidates, schedule.endOfSearch()));
+    const Seconds spent = evaluator.now() - roundStart;
+    CT_CHECK(settle(evaluator.now() + std::max(0.6 * spent, 4 * runSeconds), 0.3));
+    dropStragglers(tried);
   }
   // Time that is left goes to the near misses, and then to those who may have had a stalled run.
   for (const double optimism : {1.5, 2.5, 3.5})
-    for (bool unsettled = true; unsettled && arena.now() < schedule.endOfSearch();) {
+    for (bool unsettled = true; unsettled && evaluator.now() < schedule.endOfSearch();) {
       // In slices, since a new leader moves the end.
-      const double slice = arena.now() + 20 * race.runSeconds(race.leader());
+      const Deadline slice = evaluator.now() + 20 * race.runSeconds(race.leader());
       const BuildId before = race.leader();
       CT_CHECK(settle(slice, optimism));
-      unsettled = arena.now() >= slice || race.leader() != before;
+      unsettled = evaluator.now() >= slice || race.leader() != before;
     }
   race.promote(race.favourite());
   return llvm::Error::success();

@@ -5,9 +5,9 @@
 
 namespace ct {
 
-/// Builds and races the strategy's plans in rounds, until the schedule ends the search, the
+/// Builds and races the strategy's candidates in rounds, until the schedule ends the search, the
 /// strategy runs out or `evaluations` distinct builds have run. The race's leader is the winner.
-llvm::Error search(Contest &contest, Strategy &strategy, const Schedule &schedule,
+llvm::Error search(CandidateSet &tried, Strategy &strategy, const Schedule &schedule,
                    size_t evaluations, llvm::function_ref<llvm::Error()> afterRound);
 
 } // namespace ct

@@ -1,19 +1,21 @@
 #pragma once
 
-#include "driver/search/contest.h"
+#include "driver/search/candidate_set.h"
 
 namespace ct {
 
-/// Decides which plans to try next. `progress` is the share of the search that has passed.
+/// Decides which candidates to try next. `progress` is the share of the search that has passed.
 class Strategy {
 public:
   virtual ~Strategy() = default;
   /// Work on the machine before a round, which must end by the search's deadline.
-  virtual llvm::Error prepare(Contest & /*contest*/, double /*progress*/, double /*deadline*/) {
+  virtual llvm::Error prepare(CandidateSet & /*tried*/, double /*progress*/,
+                              Deadline /*deadline*/) {
     return llvm::Error::success();
   }
-  /// A plan, or nothing when it has none for this round. A round without plans ends the search.
-  virtual std::optional<Plan> propose(const Contest &contest, double progress) = 0;
+  /// A candidate, or nothing when it has none for this round. A round without candidates ends the
+  /// search.
+  virtual std::optional<Candidate> propose(const CandidateSet &tried, double progress) = 0;
 };
 
 } // namespace ct

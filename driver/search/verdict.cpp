@@ -1,6 +1,6 @@
 #include "driver/search/verdict.h"
 
-#include "driver/support/interrupt.h"
+#include "support/interrupt.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -9,22 +9,22 @@ namespace {
 
 class Judge {
 public:
-  Judge(Contest &contest, const Schedule &schedule, uint64_t seed)
-      : contest(contest), arena(contest.arena), schedule(schedule), random(seed) {}
+  Judge(CandidateSet &tried, const Schedule &schedule, uint64_t seed)
+      : tried(tried), evaluator(tried.evaluator), schedule(schedule), random(seed) {}
 
   llvm::Expected<Verdict> decide(size_t evaluations) {
     Verdict verdict;
-    while (!verdict.finalist && contest.race.leader() != baselineBuild && hasTime(0)) {
+    while (!verdict.finalist && tried.race.leader() != baselineBuild && hasTime(0s)) {
       CT_CHECK(confirmLeader(verdict));
       if (!verdict.finalist)
-        CT_CHECK(contest.race.settle(arena.now() + (schedule.end() - arena.now()) / 3, 0));
+        CT_CHECK(tried.race.settle(evaluator.now() + (schedule.end() - evaluator.now()) / 3, 0));
     }
     if (!verdict.accepted)
       return verdict;
     llvm::Error error =
-        verdict.finalist->plan.merged ? confirmFallback(verdict) : timeEachUnit(verdict);
+        verdict.finalist->candidate.merged ? confirmFallback(verdict) : timeEachUnit(verdict);
     if (!error)
-      error = weighEachPart(verdict, evaluations - std::min(evaluations, contest.race.size()));
+      error = weighEachPart(verdict, evaluations - std::min(evaluations, tried.race.size()));
     // The winner stands without these.
     if (!interrupted() && error)
       return error;
@@ -33,74 +33,78 @@ public:
   }
 
   llvm::Error confirmLeader(Verdict &verdict) {
-    const BuildId build = contest.race.leader();
-    const Plan &plan = contest.planOf(build);
-    CT_TRY(result, verifyAndConfirm(plan, build, schedule.confirmationPairs(build)));
+    const BuildId build = tried.race.leader();
+    const Candidate &candidate = tried.candidateOf(build);
+    CT_TRY(result, verifyAndConfirm(candidate, build, schedule.confirmationPairs(build)));
     if (result.refusal)
-      contest.race.disqualify(build, *result.refusal);
+      tried.race.disqualify(build, *result.refusal);
     else
-      verdict = {ConfirmedPlan{plan, result.estimate, result.parts}, result.accepted()};
+      verdict = {ConfirmedCandidate{candidate, result.estimate, evaluator.cpu(), result.parts},
+                 result.accepted()};
     return llvm::Error::success();
   }
 
 private:
-  bool hasTime(double extraSeconds) const {
-    const double pairs = 2 * minConfirmationPairs * contest.race.runSeconds(contest.race.leader());
-    return arena.now() + extraSeconds + arena.checkSeconds() + arena.waitSeconds() + pairs <
+  bool hasTime(Seconds extraSeconds) const {
+    const Seconds pairs = 2 * minConfirmationPairs * tried.race.runSeconds(tried.race.leader());
+    return evaluator.now() + extraSeconds + evaluator.checkSeconds() + evaluator.waitSeconds() +
+               pairs <
            schedule.end();
   }
 
-  llvm::Expected<Confirmation> verifyAndConfirm(const Plan &plan, BuildId build, int pairs) {
-    if (schedule.affordsRebuild(plan)) {
-      CT_TRY(rebuilt, arena.rebuildAndRun(plan, build, schedule.end()));
+  llvm::Expected<Confirmation> verifyAndConfirm(const Candidate &candidate, BuildId build,
+                                                int pairs) {
+    if (schedule.affordsRebuild(candidate)) {
+      CT_TRY(rebuilt, evaluator.rebuildAndRun(candidate, build, schedule.end()));
       if (const Refusal *refusal = std::get_if<Refusal>(&rebuilt))
         return Confirmation{.refusal = *refusal};
       build = std::get<BuildId>(rebuilt);
     }
-    CT_TRY(failedCheck, arena.check(build, schedule.end()));
+    CT_TRY(failedCheck, evaluator.check(build, schedule.end()));
     if (failedCheck)
       return Confirmation{.refusal = failedCheck};
-    return confirm(arena, build, pairs, schedule.end(), schedule.runLimit(), random);
+    return confirm(evaluator, build, pairs, schedule.end(), schedule.runLimit(), random);
   }
 
   /// Nothing if it does not build in time, or is the baseline.
-  llvm::Expected<std::optional<BuildId>> buildOne(const Plan &plan) {
-    CT_TRY(built, arena.build({plan}, schedule.end()));
+  llvm::Expected<std::optional<BuildId>> buildOne(const Candidate &candidate) {
+    CT_TRY(built, evaluator.build({candidate}, schedule.end()));
     const BuildId *build = std::get_if<BuildId>(&built.front());
-    if (!build || *build == baselineBuild || contest.race.refusal(*build) || !hasTime(0))
+    if (!build || *build == baselineBuild || tried.race.refusal(*build) || !hasTime(0s))
       return std::nullopt;
     return *build;
   }
 
   llvm::Error confirmFallback(Verdict &verdict) {
-    Plan plan = verdict.finalist->plan;
-    plan.merged = false;
-    if (!hasTime(arena.buildSeconds(plan)))
+    Candidate candidate = verdict.finalist->candidate;
+    candidate.merged = false;
+    if (!hasTime(evaluator.buildSeconds(candidate)))
       return llvm::Error::success();
-    CT_TRY(build, buildOne(plan));
+    CT_TRY(build, buildOne(candidate));
     if (!build)
       return llvm::Error::success();
-    CT_TRY(result, verifyAndConfirm(plan, *build, 2 * verdict.finalist->estimate.pairs));
+    CT_TRY(result, verifyAndConfirm(candidate, *build, 2 * verdict.finalist->estimate.pairs));
     if (result.accepted())
-      verdict.fallback = {plan, result.estimate};
+      verdict.fallback = {candidate, result.estimate, evaluator.cpu()};
     return llvm::Error::success();
   }
 
   llvm::Error timeEachUnit(Verdict &verdict) {
-    const Plan &winner = verdict.finalist->plan;
+    const Candidate &winner = verdict.finalist->candidate;
     size_t remaining = llvm::count_if(winner.recipes, std::not_fn(&Recipe::empty));
-    for (const auto &[unit, recipe] : llvm::enumerate(winner.recipes)) {
-      Plan plan(winner.recipes.size());
-      plan.recipes[unit] = recipe;
-      if (plan == winner)
+    for (const auto &[unit, recipe] : winner.recipes.entries()) {
+      Candidate candidate(winner.recipes.size());
+      candidate.recipes[unit] = recipe;
+      if (candidate == winner)
         verdict.alone[unit] = verdict.finalist->estimate;
-      if (plan == winner || recipe.empty() || !hasTime(0))
+      if (candidate == winner || recipe.empty() || !hasTime(0s))
         continue;
-      CT_TRY(build, buildOne(plan));
-      const double deadline = arena.now() + (schedule.end() - arena.now()) / (1 + remaining--);
+      CT_TRY(build, buildOne(candidate));
+      const Deadline deadline =
+          evaluator.now() + (schedule.end() - evaluator.now()) / (1 + remaining--);
       if (!build)
         continue;
-      CT_TRY(result, confirm(arena, *build, 20, deadline, schedule.runLimit(), random));
+      CT_TRY(result, confirm(evaluator, *build, 20, deadline, schedule.runLimit(), random));
       if (!result.refusal)
         verdict.alone[unit] = result.estimate;
     }
@@ -109,8 +113,8 @@ private:
 
   llvm::Error weighEachPart(Verdict &verdict, size_t spare) {
     constexpr int pairs = 8;
-    const Plan &winner = verdict.finalist->plan;
-    std::vector<std::pair<std::string, Plan>> parts;
+    const Candidate &winner = verdict.finalist->candidate;
+    std::vector<std::pair<std::string, Candidate>> parts;
     for (const Choice &choice : distinctChoices(winner))
       parts.emplace_back(choice.entry + "=" + choice.value, without(winner, choice));
     if (winner.merged)
@@ -118,18 +122,17 @@ private:
     for (const auto &[part, rest] : llvm::reverse(parts)) {
       if (rest.size() == 0)
         verdict.worth[part] = verdict.finalist->estimate;
-      if (rest.size() == 0 ||
-          !hasTime(arena.buildSeconds(rest) +
-                   minConfirmationPairs * contest.race.runSeconds(baselineBuild)))
+      if (rest.size() == 0 || !hasTime(evaluator.buildSeconds(rest) +
+                                       minConfirmationPairs * tried.race.runSeconds(baselineBuild)))
         continue;
-      CT_TRY(built, arena.build({rest}, schedule.end()));
+      CT_TRY(built, evaluator.build({rest}, schedule.end()));
       const BuildId *build = std::get_if<BuildId>(&built.front());
-      const bool isNew = build && !contest.race.has(*build) &&
-                         !(verdict.fallback && verdict.fallback->plan == rest);
-      if (!build || !hasTime(0) || (isNew && spare == 0))
+      const bool isNew = build && !tried.race.has(*build) &&
+                         !(verdict.fallback && verdict.fallback->candidate == rest);
+      if (!build || !hasTime(0s) || (isNew && spare == 0))
         continue;
       spare -= isNew;
-      CT_TRY(result, confirm(arena, *contest.buildOf(winner), pairs, schedule.end(),
+      CT_TRY(result, confirm(evaluator, *tried.buildOf(winner), pairs, schedule.end(),
                              schedule.runLimit(), random, *build));
       if (!result.refusal)
         verdict.worth[part] = result.estimate;
@@ -137,34 +140,35 @@ private:
     return llvm::Error::success();
   }
 
-  Contest &contest;
-  Arena &arena;
+  CandidateSet &tried;
+  Evaluator &evaluator;
   const Schedule &schedule;
   std::mt19937_64 random;
 };
 
 } // namespace
 
-llvm::Expected<Verdict> judge(Contest &contest, const Schedule &schedule, uint64_t seed,
+llvm::Expected<Verdict> judge(CandidateSet &tried, const Schedule &schedule, uint64_t seed,
                               size_t evaluations) {
-  return Judge(contest, schedule, seed).decide(evaluations);
+  return Judge(tried, schedule, seed).decide(evaluations);
 }
 
 llvm::Expected<bool> Checkpoint::takeIfDue() {
-  const double gain = contest.race.gain(contest.race.leader()), now = contest.arena.now();
-  const double cost = schedule.verificationSeconds();
+  const double gain = tried.race.gain(tried.race.leader());
+  const Instant now = tried.evaluator.now();
+  const Seconds cost = schedule.verificationSeconds();
   if (gain < gainThen + 0.02 || now - takenAt < 25 * cost ||
       schedule.endOfSearch() - now < 5 * cost)
     return false;
   Verdict fresh;
-  CT_CHECK(Judge(contest, schedule, contest.race.size()).confirmLeader(fresh));
+  CT_CHECK(Judge(tried, schedule, tried.race.size()).confirmLeader(fresh));
   const bool isBetter =
       fresh.accepted && (!verdict.accepted || fresh.finalist->estimate.speedup >
                                                   1.01 * verdict.finalist->estimate.speedup);
   if (isBetter)
     verdict = fresh;
-  gainThen = contest.race.gain(contest.race.leader());
-  takenAt = contest.arena.now();
+  gainThen = tried.race.gain(tried.race.leader());
+  takenAt = tried.evaluator.now();
   return isBetter;
 }
 

@@ -5,20 +5,21 @@
 
 namespace ct {
 
-struct ConfirmedPlan {
-  Plan plan;
+struct ConfirmedCandidate {
+  Candidate candidate;
   Estimate estimate;
+  std::string cpu;
   std::vector<Estimate> byWorkload; ///< If there are several.
 };
 
 struct Verdict {
-  /// The plan that went through confirmation, if any did, and whether it passed.
-  std::optional<ConfirmedPlan> finalist;
+  /// The candidate that went through confirmation, if any did, and whether it passed.
+  std::optional<ConfirmedCandidate> finalist;
   bool accepted = false;
   /// For a merged winner: its recipes without the merging, if they were confirmed too.
-  std::optional<ConfirmedPlan> fallback;
+  std::optional<ConfirmedCandidate> fallback;
   /// Hot unit -> the program's speedup with that unit's recipe alone, where there was time.
-  std::map<size_t, Estimate> alone;
+  std::map<HotUnitId, Estimate> alone;
   /// `ENTRY=VALUE` or `merge` -> the winner's speedup over itself without that, likewise.
   std::map<std::string, Estimate> worth;
 };
@@ -27,24 +28,25 @@ struct Verdict {
 /// the next best. One that is merely not confirmed has no successor, since every further try
 /// would raise the chance of accepting code that is no faster. Builds that are run to weigh the
 /// winner's parts count towards `evaluations`.
-llvm::Expected<Verdict> judge(Contest &contest, const Schedule &schedule, uint64_t seed,
+llvm::Expected<Verdict> judge(CandidateSet &tried, const Schedule &schedule, uint64_t seed,
                               size_t evaluations);
 
 /// Confirms a leader now and then during a long search, so that an interrupt need not lose it.
 /// That takes at most 4% of the time, and has no part in the final verdict.
 class Checkpoint {
 public:
-  Checkpoint(Contest &contest, const Schedule &schedule)
-      : contest(contest), schedule(schedule), takenAt(contest.arena.now()) {}
+  Checkpoint(CandidateSet &tried, const Schedule &schedule)
+      : tried(tried), schedule(schedule), takenAt(tried.evaluator.now()) {}
 
   /// Returns whether the verdict is new.
   llvm::Expected<bool> takeIfDue();
   Verdict verdict;
 
 private:
-  Contest &contest;
+  CandidateSet &tried;
   const Schedule &schedule;
-  double takenAt, gainThen = 0;
+  Instant takenAt;
+  double gainThen = 0;
 };
 
 } // namespace ct

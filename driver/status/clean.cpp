@@ -25,7 +25,7 @@ llvm::Expected<size_t> dropTunings(const Path &workingDirectory, const RecordSto
         caches.insert(cacheOf(record, source.name));
     caches.erase("");
     if (caches.size() > 1)
-      return fail("the builds below this folder use several caches, such as {0}; run `clean` in "
+      return fail("the builds below this folder use several caches, such as {}; run `clean` in "
                   "the project that you mean",
                   caches.begin()->string());
     if (!caches.empty())

@@ -28,8 +28,8 @@ llvm::Expected<size_t> refreshBuilds(const Path &workingDirectory, const RecordS
     if (llvm::count_if(record.sources, [&](const auto &one) { return isBehind(record, one); }))
       outputs.insert(record.output);
   }
-  std::set<size_t> units;
-  for (const auto &[index, unit] : llvm::enumerate(project.units))
+  std::set<UnitId> units;
+  for (const auto &[index, unit] : project.units.entries())
     if (isBehind(unit.record, {unit.argument.values.front(), unit.outcome, unit.offered}))
       units.insert(index);
   CT_CHECK(markOutOfDate(project, units));

@@ -1,6 +1,7 @@
 #include "driver/status/status.h"
 
 #include "driver/status/project_root.h"
+#include "support/format.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/Parallel.h>
@@ -27,7 +28,7 @@ const char *reasonFor(Outcome outcome) {
 std::string describe(const Confirmed &confirmed) {
   std::string text = confirmed.figure().text() + " for the program";
   if (const llvm::StringRef cpu = llvm::sys::getHostCPUName(); cpu != confirmed.cpu)
-    text += llvm::formatv(", measured on {0}, and this CPU is {1}", confirmed.cpu, cpu);
+    text += std::format(", measured on {}, and this CPU is {}", confirmed.cpu, cpu);
   return text;
 }
 
@@ -65,7 +66,7 @@ bool isCurrent(const Record &record, const Path &source, const Cache &cache, con
 void addTuning(UnitStatus &status, const Cache &cache, const Tuning &tuning,
                const std::vector<Record> &records) {
   status.confirmed = tuning.confirmed;
-  status.recipe = tuning.offer.recipe;
+  status.recipe = tuning.bound.recipe;
   status.explanation = tuning.explanation;
   std::string how;
   for (const std::string &image : tuning.mergedInto) {
@@ -76,13 +77,13 @@ void addTuning(UnitStatus &status, const Cache &cache, const Tuning &tuning,
     });
     if (link && !refused) {
       status.confirmed = link->confirmed;
-      status.recipe = link->offer.recipe;
+      status.recipe = link->bound.recipe;
       status.explanation = link->explanation;
       std::erase_if(status.explanation.functions,
                     [&](const auto &function) { return function.unit != tuning.source; });
       status.mergedInto = image;
       how = "merged into " + image + ": ";
-    } else if (tuning.offer.recipe.empty()) {
+    } else if (tuning.bound.recipe.empty()) {
       status = {status.source, "stale",
                 "the last link could not merge it into " + image + " as it was tuned",
                 status.output};

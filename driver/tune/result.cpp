@@ -2,27 +2,27 @@
 
 namespace ct {
 
-std::vector<UnitResult> unitResults(const Subject &subject, const Store &store,
+std::vector<UnitResult> unitResults(const ProfiledProgram &program, const CacheUpdater &updater,
                                     const Verdict &verdict, bool oldWinnerStays) {
   std::vector<UnitResult> units;
-  for (const auto &[index, hot] : llvm::enumerate(subject.code.units)) {
-    UnitResult &unit = units.emplace_back(subject.project.units[hot.unit].source, hot.share);
-    unit.keptEarlier = oldWinnerStays && store.isInForce(index);
+  for (const auto &[index, hot] : program.code.units.entries()) {
+    UnitResult &unit = units.emplace_back(program.project.units[hot.unit].source, hot.share);
+    unit.keptEarlier = oldWinnerStays && updater.isInForce(index);
     if (!verdict.accepted)
       continue;
-    unit.recipe = verdict.finalist->plan.recipes[index];
-    for (const MergeGroup &group : subject.groups)
-      unit.merged |= verdict.finalist->plan.merged && llvm::is_contained(group.members, index);
+    unit.recipe = verdict.finalist->candidate.recipes[index];
+    for (const MergeGroup &group : program.groups)
+      unit.merged |= verdict.finalist->candidate.merged && llvm::is_contained(group.members, index);
     if (verdict.alone.contains(index))
       unit.alone = verdict.alone.at(index);
   }
   return units;
 }
 
-std::map<std::string, size_t> countRefusals(const Contest &contest, Progress &progress) {
+std::map<std::string, size_t> countRefusals(const CandidateSet &tried, Progress &progress) {
   std::map<std::string, size_t> counts;
-  for (const auto &[plan, built] : contest.results())
-    if (const std::optional<Refusal> refusal = contest.refusalOf(plan))
+  for (const auto &[candidate, built] : tried.results())
+    if (const std::optional<Refusal> refusal = tried.refusalOf(candidate))
       if (counts[nameOf(refusal->kind).str()]++ == 0 && refusal->kind != Refusal::TooSlow &&
           !refusal->detail.ends_with("time limit"))
         progress.note("a candidate was refused as " + nameOf(refusal->kind) + ": " +

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "driver/tune/progress.h"
-#include "driver/tune/store.h"
+#include "driver/results/cache_updater.h"
+#include "support/progress.h"
 
 namespace ct {
 
@@ -26,14 +26,14 @@ struct TuneResult {
   bool usedHardwareCounters = false;
   bool needsRebuild = false;
   Path cache;
-  double seconds = 0;
+  Seconds seconds{};
 };
 
-std::vector<UnitResult> unitResults(const Subject &subject, const Store &store,
+std::vector<UnitResult> unitResults(const ProfiledProgram &program, const CacheUpdater &updater,
                                     const Verdict &verdict, bool oldWinnerStays);
 
 /// By the name of their refusal. Says why, once for each kind, since a pattern for --ignore may be
 /// all that is missing.
-std::map<std::string, size_t> countRefusals(const Contest &contest, Progress &progress);
+std::map<std::string, size_t> countRefusals(const CandidateSet &tried, Progress &progress);
 
 } // namespace ct

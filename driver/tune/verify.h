@@ -1,7 +1,7 @@
 #pragma once
 
 #include "driver/measure/confirm.h"
-#include "driver/tune/session.h"
+#include "driver/tune/options.h"
 
 namespace ct {
 

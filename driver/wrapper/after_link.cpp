@@ -1,8 +1,8 @@
 #include "driver/wrapper/after_link.h"
 
 #include "driver/cache/link_notes.h"
-#include "driver/support/installation.h"
 #include "driver/wrapper/foreground.h"
+#include "support/installation.h"
 
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/StringSaver.h>

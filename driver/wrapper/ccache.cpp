@@ -1,9 +1,9 @@
 #include "driver/wrapper/ccache.h"
 
 #include "driver/cache/lookup.h"
-#include "driver/support/installation.h"
-#include "driver/support/json.h"
 #include "driver/wrapper/foreground.h"
+#include "support/installation.h"
+#include "support/json.h"
 
 #include <llvm/Support/FileSystem.h>
 

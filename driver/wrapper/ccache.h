@@ -5,7 +5,7 @@
 // file can exist, which also turns off ccache's direct mode, where it would not call us at all.
 #pragma once
 
-#include "driver/support/process.h"
+#include "support/process.h"
 
 namespace ct {
 

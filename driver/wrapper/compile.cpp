@@ -3,10 +3,10 @@
 #include "driver/cache/link_notes.h"
 #include "driver/cache/lookup.h"
 #include "driver/cache/plugin_call.h"
-#include "driver/support/installation.h"
-#include "driver/support/terminal.h"
 #include "driver/wrapper/depfile.h"
 #include "driver/wrapper/foreground.h"
+#include "support/installation.h"
+#include "support/terminal.h"
 
 namespace ct {
 namespace {
@@ -39,12 +39,12 @@ int runClang(const CompilerCall &call, const Arguments &words, const std::vector
   Request request;
   for (const auto &[name, lookup] : llvm::zip(call.valuesOf(Role::Source), lookups)) {
     record.sources.push_back({name, lookup.otherwise, lookup.stamp()});
-    llvm::append_range(request.offers, lookup.offers());
+    llvm::append_range(request.boundRecipes, lookup.boundRecipes());
     for (const Tuning &tuning : lookup.eligible)
       for (const std::string &image : tuning.mergedInto)
         llvm::consumeError(noteLinkTuning(*lookup.cache, image));
   }
-  if (!request.offers.empty()) {
+  if (!request.boundRecipes.empty()) {
     const int status =
         llvm::expectedToOptional(runTuned(plain, std::move(request), record.sources)).value_or(1);
     if (status == 0 || askedToStop())
@@ -89,9 +89,9 @@ int compileAndRecord(const CompilerCall &call, const Arguments &words) {
   std::vector<Lookup> lookups;
   for (const std::string &name : call.valuesOf(Role::Source))
     lookups.push_back(lookUp(call, resolve(record.directory, name), record.directory));
-  const double start = monotonicSeconds();
+  const Instant start = currentTime();
   const int status = runClang(call, words, lookups, record);
-  record.seconds = monotonicSeconds() - start;
+  record.seconds = currentTime() - start;
   // A call can succeed and write nothing, as with `--version` or `-Wl,--help`. The file that is
   // there must then keep its own record.
   const Path output = firstOutputOf(call);

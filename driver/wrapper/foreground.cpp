@@ -1,6 +1,6 @@
 #include "driver/wrapper/foreground.h"
 
-#include "driver/support/installation.h"
+#include "support/installation.h"
 
 #include <csignal>
 #include <cstring>

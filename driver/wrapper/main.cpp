@@ -1,10 +1,10 @@
-#include "driver/cli/command_names.h"
-#include "driver/support/installation.h"
+#include "driver/project/command_names.h"
 #include "driver/wrapper/after_link.h"
 #include "driver/wrapper/ccache.h"
 #include "driver/wrapper/compile.h"
 #include "driver/wrapper/foreground.h"
 #include "driver/wrapper/typo.h"
+#include "support/installation.h"
 
 #include <csignal>
 

@@ -1,7 +1,7 @@
 #include "driver/wrapper/typo.h"
 
-#include "driver/cli/command_names.h"
-#include "driver/support/terminal.h"
+#include "driver/project/command_names.h"
+#include "support/terminal.h"
 
 #include <llvm/ADT/StringExtras.h>
 

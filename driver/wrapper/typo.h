@@ -1,6 +1,6 @@
 #pragma once
 
-#include "driver/support/process.h"
+#include "support/process.h"
 
 namespace ct {
 

@@ -1,10 +1,11 @@
 #include "passes/ir/layout.h"
 
+#include "support/format.h"
+
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
-#include <llvm/Support/FormatVariadic.h>
 
 namespace ct {
 namespace {
@@ -138,12 +139,12 @@ llvm::Expected<Flows> flowsOf(llvm::Module &module, const Counts &counts) {
     llvm::Function *function = module.getFunction(name);
     if (!function || function->isDeclaration())
       return llvm::createStringError(
-          llvm::formatv("the profile names '{0}', which this unit does not define", name));
+          std::format("the profile names '{}', which this unit does not define", name));
     const CounterLayout layout(*function);
     if (counters.size() != layout.size())
       return llvm::createStringError(
-          llvm::formatv("the profile has {0} counters for '{1}', which needs {2}", counters.size(),
-                        name, layout.size()));
+          std::format("the profile has {} counters for '{}', which needs {}", counters.size(), name,
+                      layout.size()));
     if (counters.front() > 0)
       flows.try_emplace(function, layout, counters);
   }

@@ -1,7 +1,5 @@
 #include "passes/ir/positions.h"
 
-#include "versions/ir.h"
-
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/InstIterator.h>
@@ -111,11 +109,11 @@ void shortenPaths(llvm::Module &module) {
       continue;
     llvm::Constant *shortened =
         llvm::ConstantDataArray::getString(module.getContext(), withBaseNames(*text));
-    llvm::GlobalVariable &global = withInitializer(literal, shortened);
-    llvm::GlobalVariable *first = firstWithText.try_emplace(shortened, &global).first->second;
-    if (first != &global && first->getType() == global.getType()) {
-      global.replaceAllUsesWith(first);
-      global.eraseFromParent();
+    literal.replaceInitializer(shortened);
+    llvm::GlobalVariable *first = firstWithText.try_emplace(shortened, &literal).first->second;
+    if (first != &literal && first->getType() == literal.getType()) {
+      literal.replaceAllUsesWith(first);
+      literal.eraseFromParent();
     }
   }
 }

@@ -1,19 +1,18 @@
 #include "passes/plugin/application.h"
 
-#include "passes/ir/annotate.h"
-#include "passes/ir/callees.h"
 #include "passes/ir/sites.h"
-#include "passes/plugin/clones.h"
-#include "passes/plugin/conditions.h"
-#include "passes/plugin/deferred_errno.h"
-#include "passes/plugin/frames.h"
-#include "passes/plugin/hosts.h"
-#include "passes/plugin/inlining.h"
-#include "passes/plugin/look_ahead.h"
-#include "passes/plugin/loop_hints.h"
-#include "passes/plugin/polly.h"
-#include "passes/plugin/subscripts.h"
-#include "versions/plugin.h"
+#include "passes/profile/annotate.h"
+#include "passes/transforms/callees.h"
+#include "passes/transforms/clones.h"
+#include "passes/transforms/conditions.h"
+#include "passes/transforms/deferred_errno.h"
+#include "passes/transforms/frames.h"
+#include "passes/transforms/inlining.h"
+#include "passes/transforms/loop_hints.h"
+#include "passes/transforms/marks.h"
+#include "passes/transforms/nests/polly.h"
+#include "passes/transforms/nests/subscripts.h"
+#include "passes/transforms/prefetch.h"
 
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/LoopInfo.h>
@@ -40,14 +39,14 @@ std::vector<Function *> definitions(Module &module) {
   return found;
 }
 
-Error applyProfile(Module &module, const Offer &offer) {
-  if (!uses(offer.recipe, entries::callees))
-    return annotateWithCounts(module, offer.counts);
+Error applyProfile(Module &module, const BoundRecipe &bound) {
+  if (!uses(bound.recipe, entries::callees))
+    return annotateWithCounts(module, bound.counts);
   // Annotating lowers `__builtin_expect`, but leaves the blocks as they were counted.
-  Expected<Flows> flows = flowsOf(module, offer.counts);
+  Expected<Flows> flows = flowsOf(module, bound.counts);
   if (!flows)
     return flows.takeError();
-  if (Error error = annotateWithCounts(module, offer.counts))
+  if (Error error = annotateWithCounts(module, bound.counts))
     return error;
   promoteLikelyCallees(module, *flows);
   return Error::success();
@@ -94,16 +93,18 @@ Error peel(Function &function, const Recipe &recipe, PassRunner &runner) {
     unsigned count = site ? numberOf(choicesAt(recipe, site->function, site->index), "peel") : 0;
     if (count == 0 || !canPeel(loop))
       continue;
-    peelFirst(loop, count, &loops, &runner.analysis<ScalarEvolutionAnalysis>(function),
-              runner.analysis<DominatorTreeAnalysis>(function),
-              &runner.analysis<AssumptionAnalysis>(function));
+    ValueToValueMapTy copies;
+    peelLoop(loop, count, /*PeelLast=*/false, &loops,
+             &runner.analysis<ScalarEvolutionAnalysis>(function),
+             runner.analysis<DominatorTreeAnalysis>(function),
+             &runner.analysis<AssumptionAnalysis>(function), /*PreserveLCSSA=*/true, copies);
   }
   runner.forget(function);
   return Error::success();
 }
 
 /// These would not survive clang's own passes.
-void finishHost(Function &function, const Recipe &choices, PassRunner &runner) {
+void finishFunction(Function &function, const Recipe &choices, PassRunner &runner) {
   for (const auto &[entry, lookups] : {std::pair(entries::prefetchHashed, Lookups::Hashed),
                                        std::pair("prefetch-indexed", Lookups::Indexed)})
     if (const unsigned distance = numberOf(choices, entry); distance && workloadRan(function)) {
@@ -118,25 +119,25 @@ void finishHost(Function &function, const Recipe &choices, PassRunner &runner) {
 
 } // namespace
 
-Application::Application(Offer offer, bool pretendOldCpu, PassRunner runner)
-    : offer(std::move(offer)), pretendOldCpu(pretendOldCpu), runner(runner) {}
+Application::Application(BoundRecipe bound, bool pretendOldCpu, PassRunner runner)
+    : bound(std::move(bound)), pretendOldCpu(pretendOldCpu), runner(runner) {}
 
 Error Application::start(Module &module) {
   ScopedOptions options;
-  if (Error error = options.set(settingsOf(offer.recipe, Effect::UnitOption)))
+  if (Error error = options.set(settingsOf(bound.recipe, Effect::UnitOption)))
     return error;
   options.keep();
   silenceMissedHints(module.getContext());
 
-  if (uses(offer.recipe, entries::profile))
-    if (Error error = applyProfile(module, offer))
+  if (uses(bound.recipe, entries::profile))
+    if (Error error = applyProfile(module, bound))
       return error;
 
-  std::vector<Function *> chosen = markSites(module, offer);
-  if (Error error = applyInlining(chosen, offer.recipe))
+  std::vector<Function *> chosen = markSites(module, bound);
+  if (Error error = applyInlining(chosen, bound.recipe))
     return error;
   for (Function *function : chosen)
-    if (valueOf(choicesAt(offer.recipe, siteName(*function)), "conditions") == "select")
+    if (valueOf(choicesAt(bound.recipe, siteName(*function)), "conditions") == "select")
       preferSelects(*function);
   // Last, so that the copies inherit all of the above.
   for (Function *function : chosen)
@@ -150,7 +151,7 @@ Error Application::start(Module &module) {
 Error Application::beforeInlining(Module &module) {
   for (Function *function : definitions(module))
     if (Error error =
-            runPassesAt(places::early, *function, choicesAt(offer.recipe, siteName(*function))))
+            runPassesAt(places::early, *function, choicesAt(bound.recipe, siteName(*function))))
       return error;
   return Error::success();
 }
@@ -161,33 +162,33 @@ Error Application::afterInlining(Module &module) {
     framesAfterInlining[function->getName()] = frameBytes(*function);
     if (!workloadRan(*function) && siteName(*function).empty())
       continue;
-    std::vector<StringRef> guests =
-        guestsOf(*function, LoopInfo(DominatorTree(*function)), offer.recipe);
-    if (guests.empty())
+    std::vector<StringRef> inlined =
+        chosenFunctionsIn(*function, LoopInfo(DominatorTree(*function)), bound.recipe);
+    if (inlined.empty())
       continue;
 
-    Recipe choices = mergedChoices(offer.recipe, guests);
-    Function *host = function;
+    Recipe choices = mergedChoices(bound.recipe, inlined);
+    Function *containing = function;
     if (const CpuLevel *level = findCpuLevel(valueOf(choices, entries::clone));
         level && workloadRan(*function)) {
-      host = &cloner.widen(*function, *level);
-      framesAfterInlining[host->getName()] = frameBytes(*host);
+      containing = &cloner.widen(*function, *level);
+      framesAfterInlining[containing->getName()] = frameBytes(*containing);
       runner.forget(*function);
     }
-    applyAttributes(*host, choices);
-    runner.forget(*host);
-    hostChoices[host->getName()] = std::move(choices);
+    applyAttributes(*containing, choices);
+    runner.forget(*containing);
+    choicesByFunction[containing->getName()] = std::move(choices);
   }
   cloner.connectClones();
   return Error::success();
 }
 
 Error Application::beforeVectorizer(Function &function) {
-  Recipe choices = hostChoices.lookup(function.getName());
+  Recipe choices = choicesByFunction.lookup(function.getName());
   if (workloadRan(function))
     if (Error error = rewriteLoops(function, choices, runner))
       return error;
-  if (hostChoices.contains(function.getName()))
+  if (choicesByFunction.contains(function.getName()))
     if (Error error = applyLoopChoices(function, choices))
       return error;
   return runPassesAt(places::beforeVectorizer, function, choices);
@@ -195,10 +196,10 @@ Error Application::beforeVectorizer(Function &function) {
 
 Error Application::finish(Module &module) {
   for (Function *function : definitions(module)) {
-    Recipe choices = hostChoices.lookup(function->getName());
+    Recipe choices = choicesByFunction.lookup(function->getName());
     if (Error error = runPassesAt(places::last, *function, choices))
       return error;
-    finishHost(*function, choices, runner);
+    finishFunction(*function, choices, runner);
   }
   removeMarks(module);
   done = true;
@@ -212,11 +213,11 @@ bool Application::allows(StringRef pass) const {
 }
 
 bool Application::replacesPipeline() const {
-  return uses(offer.recipe, entries::pipeline);
+  return uses(bound.recipe, entries::pipeline);
 }
 
 Error Application::runReplacement(Module &module) {
-  for (const Choice &choice : offer.recipe) {
+  for (const Choice &choice : bound.recipe) {
     const Entry &entry = entryOf(choice);
     if (entry.kind != Entry::Pass)
       continue;
@@ -244,7 +245,7 @@ Error Application::runPass(const Choice &choice, Function &function) {
 Error Application::runPassesAt(StringRef place, Function &function, const Recipe &choices) {
   if (replacesPipeline())
     return Error::success();
-  for (const Choice &choice : offer.recipe) {
+  for (const Choice &choice : bound.recipe) {
     const Entry &entry = entryOf(choice);
     if (entry.kind != Entry::Pass || entry.scope == Scope::Unit || choice.value != place)
       continue;
@@ -256,7 +257,7 @@ Error Application::runPassesAt(StringRef place, Function &function, const Recipe
 }
 
 Error Application::applyLoopChoices(Function &function, const Recipe &choices) {
-  if (Error error = peel(function, offer.recipe, runner))
+  if (Error error = peel(function, bound.recipe, runner))
     return error;
 
   std::set<StringRef> passes;
@@ -265,7 +266,7 @@ Error Application::applyLoopChoices(Function &function, const Recipe &choices) {
     std::optional<LoopSite> site = siteOf(*loop);
     if (!site)
       continue;
-    Recipe ofLoop = choicesAt(offer.recipe, site->function, site->index);
+    Recipe ofLoop = choicesAt(bound.recipe, site->function, site->index);
     addHints(*loop, settingsOf(ofLoop, Effect::LoopHint));
     for (const Choice &choice : ofLoop)
       passes.insert(entryOf(choice).effect.passes);

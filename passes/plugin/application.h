@@ -1,6 +1,6 @@
 #pragma once
 
-#include "passes/plugin/pass_runner.h"
+#include "passes/transforms/pass_runner.h"
 
 #include <llvm/ADT/StringMap.h>
 
@@ -10,13 +10,13 @@ namespace ct {
 /// extension points. An error means that the recipe is refused.
 class Application {
 public:
-  Application(Offer offer, bool pretendOldCpu, PassRunner runner);
+  Application(BoundRecipe bound, bool pretendOldCpu, PassRunner runner);
 
   /// On the front end's code: options, the profile, marks, inlining; a replacement pipeline.
   llvm::Error start(llvm::Module &module);
   /// After the first clean-up.
   llvm::Error beforeInlining(llvm::Module &module);
-  /// Finds the hosts; makes clones; adds attributes and loop hints.
+  /// Finds the containing functions; makes clones; adds attributes and loop hints.
   llvm::Error afterInlining(llvm::Module &module);
   /// Polly, and the passes chosen for this place.
   llvm::Error beforeVectorizer(llvm::Function &function);
@@ -35,11 +35,11 @@ private:
   llvm::Error applyLoopChoices(llvm::Function &function, const Recipe &choices);
   llvm::Error check(llvm::Module &module) const;
 
-  Offer offer;
+  BoundRecipe bound;
   bool pretendOldCpu;
   PassRunner runner;
   /// By function name, from `afterInlining` on.
-  llvm::StringMap<Recipe> hostChoices;
+  llvm::StringMap<Recipe> choicesByFunction;
   llvm::StringMap<uint64_t> framesAfterInlining;
   bool done = false;
 };

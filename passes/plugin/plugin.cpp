@@ -1,15 +1,14 @@
 // Clang builds its pipeline before anything has seen the code, and only the code's digest tells
 // which recipe applies. So a stage is added at each extension point, and does nothing without one.
 
-#include "versions/plugin.h"
-
 #include "passes/ir/digest.h"
 #include "passes/plugin/application.h"
-#include "passes/plugin/loop_hints.h"
 #include "passes/recipe/request.h"
+#include "passes/transforms/loop_hints.h"
 
 #include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Plugins/PassPlugin.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/MemoryBuffer.h>
@@ -55,16 +54,17 @@ struct Plugin {
     Expected<Request> request = readRequest(requestPath);
     if (!request)
       return request.takeError();
-    std::string digest = request->offers.empty() ? "" : codeDigest(module);
-    auto offer = find_if(request->offers, [&](const Offer &o) { return o.digest == digest; });
-    bool matched = offer != request->offers.end();
-    int index = matched ? static_cast<int>(offer - request->offers.begin()) : -1;
+    std::string digest = request->boundRecipes.empty() ? "" : codeDigest(module);
+    auto bound =
+        find_if(request->boundRecipes, [&](const BoundRecipe &o) { return o.digest == digest; });
+    bool matched = bound != request->boundRecipes.end();
+    int index = matched ? static_cast<int>(bound - request->boundRecipes.begin()) : -1;
     if (Error error = appendReply(request->replyPath, {module.getModuleIdentifier(), index}))
       return error;
-    if (!matched || offer->recipe.empty() || level == OptimizationLevel::O0)
+    if (!matched || bound->recipe.empty() || level == OptimizationLevel::O0)
       return Error::success();
 
-    application.emplace(std::move(*offer), request->pretendOldCpu,
+    application.emplace(std::move(*bound), request->pretendOldCpu,
                         PassRunner(builder, level, module, analyses));
     return application->start(module);
   }

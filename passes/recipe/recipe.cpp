@@ -129,21 +129,21 @@ bool fromJSON(const llvm::json::Value &value, Choice &choice, llvm::json::Path p
   return readChoice(value, choice, path) && isInCatalogue(choice, path);
 }
 
-llvm::json::Value toJSON(const Offer &offer) {
+llvm::json::Value toJSON(const BoundRecipe &bound) {
   llvm::json::Object counts;
-  for (const auto &[function, counters] : offer.counts)
+  for (const auto &[function, counters] : bound.counts)
     counts[function] = counters;
   return llvm::json::Object{
-      {"digest", offer.digest}, {"recipe", offer.recipe}, {"counts", std::move(counts)}};
+      {"digest", bound.digest}, {"recipe", bound.recipe}, {"counts", std::move(counts)}};
 }
 
-bool fromJSON(const llvm::json::Value &value, Offer &offer, llvm::json::Path path) {
-  offer = {};
+bool fromJSON(const llvm::json::Value &value, BoundRecipe &bound, llvm::json::Path path) {
+  bound = {};
   llvm::json::ObjectMapper object(value, path);
-  if (!object || !object.map("digest", offer.digest) || !object.map("recipe", offer.recipe) ||
-      !object.mapOptional("counts", offer.counts))
+  if (!object || !object.map("digest", bound.digest) || !object.map("recipe", bound.recipe) ||
+      !object.mapOptional("counts", bound.counts))
     return false;
-  return offer.recipe.size() <= maxChoices || refuse(path.field("recipe"), "too many choices");
+  return bound.recipe.size() <= maxChoices || refuse(path.field("recipe"), "too many choices");
 }
 
 } // namespace ct

@@ -62,13 +62,13 @@ bool isInCatalogue(const Choice &choice, llvm::json::Path path);
 using Counts = std::map<std::string, std::vector<uint64_t>>;
 
 /// A recipe with the code that it is for.
-struct Offer {
+struct BoundRecipe {
   std::string digest; ///< See `codeDigest`.
   Recipe recipe;
   Counts counts;
 };
 
-llvm::json::Value toJSON(const Offer &offer);
-bool fromJSON(const llvm::json::Value &value, Offer &offer, llvm::json::Path path);
+llvm::json::Value toJSON(const BoundRecipe &bound);
+bool fromJSON(const llvm::json::Value &value, BoundRecipe &bound, llvm::json::Path path);
 
 } // namespace ct

@@ -3,7 +3,7 @@
 namespace ct {
 
 llvm::json::Value toJSON(const Request &request) {
-  return llvm::json::Object{{"offers", request.offers},
+  return llvm::json::Object{{"offers", request.boundRecipes},
                             {"reply", request.replyPath},
                             {"pretendOldCpu", request.pretendOldCpu}};
 }
@@ -11,7 +11,7 @@ llvm::json::Value toJSON(const Request &request) {
 bool fromJSON(const llvm::json::Value &value, Request &request, llvm::json::Path path) {
   request = {};
   llvm::json::ObjectMapper object(value, path);
-  return object && object.map("offers", request.offers) &&
+  return object && object.map("offers", request.boundRecipes) &&
          object.mapOptional("reply", request.replyPath) &&
          object.mapOptional("pretendOldCpu", request.pretendOldCpu);
 }
@@ -21,12 +21,12 @@ llvm::json::Value toJSON(const Reply &reply) {
   return llvm::json::Object{{"source", llvm::json::isUTF8(reply.source)
                                            ? reply.source
                                            : llvm::json::fixUTF8(reply.source)},
-                            {"offer", reply.offer}};
+                            {"offer", reply.bound}};
 }
 
 bool fromJSON(const llvm::json::Value &value, Reply &reply, llvm::json::Path path) {
   llvm::json::ObjectMapper object(value, path);
-  return object && object.map("source", reply.source) && object.map("offer", reply.offer);
+  return object && object.map("source", reply.source) && object.map("offer", reply.bound);
 }
 
 } // namespace ct

@@ -7,10 +7,10 @@ namespace ct {
 /// Names the file that holds the plugin's Request as JSON.
 inline constexpr const char *requestVariable = "CLANG_TUNE_PLUGIN_REQUEST";
 
-/// For each unit of the compiler call, the plugin applies the first offer with the unit's digest.
+/// For each unit of the compiler call, the plugin applies the first recipe with the unit's digest.
 /// With none it changes nothing. A recipe that it must refuse fails the compile.
 struct Request {
-  std::vector<Offer> offers;
+  std::vector<BoundRecipe> boundRecipes;
   std::string replyPath; ///< The plugin appends a line to it for each unit: a Reply as JSON.
   /// Makes every CPU check answer no, with the machine code unchanged, so that the code for older
   /// CPUs can be checked on this one.
@@ -19,7 +19,7 @@ struct Request {
 
 struct Reply {
   std::string source; ///< As named on the command line.
-  int offer = -1;     ///< The index of the offer that was applied, or -1.
+  int bound = -1;     ///< The index of the recipe that was applied, or -1.
 };
 
 llvm::json::Value toJSON(const Request &request);

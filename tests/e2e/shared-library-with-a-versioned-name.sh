@@ -2,7 +2,7 @@
 . "$(dirname "$0")/support/common.sh"
 
 cat >CMakeLists.txt <<'CMAKE'
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(app LANGUAGES C)
 set(CMAKE_C_FLAGS "-O3 -fvisibility=protected")
 add_library(work SHARED hot.c helper.c)

@@ -2,13 +2,13 @@
 
 #include "driver/cache/cache.h"
 #include "driver/cli/settings.h"
-#include "driver/measure/text_mask.h"
+#include "driver/oracle/text_mask.h"
 #include "driver/project/fingerprint.h"
 #include "driver/project/record.h"
 #include "driver/replay/compile.h"
-#include "driver/support/installation.h"
-#include "driver/support/json.h"
 #include "kb/consult.h"
+#include "support/installation.h"
+#include "support/json.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -42,8 +42,8 @@ void cache(StringRef text) {
   llvm::consumeError(cache.linkTuning("a").takeError());
   for (const Tuning &tuning :
        llvm::expectedToOptional(cache.tuningsLike("a.c")).value_or(std::vector<Tuning>()))
-    if (llvm::cantFail(llvm::json::parse<Tuning>(toJsonText(tuning))).offer.recipe !=
-        tuning.offer.recipe)
+    if (llvm::cantFail(llvm::json::parse<Tuning>(toJsonText(tuning))).bound.recipe !=
+        tuning.bound.recipe)
       std::abort();
 }
 

@@ -1,5 +1,5 @@
 #include "kb/consult.h"
-#include "tests/support/checks.h"
+#include "tests/helpers/checks.h"
 
 using namespace ct;
 using namespace ct::test;

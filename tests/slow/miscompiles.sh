@@ -19,7 +19,7 @@ try() {
 
 for source in "$TEST_SOURCE_DIR"/kb/corpus/*.c*; do
   compiler=(clang-tune)
-  [[ $source == *.c ]] || compiler=(clang-tune++ -std=c++20)
+  [[ $source == *.c ]] || compiler=(clang-tune++ -std=c++23)
   [ -e "$results/${source##*/}" ] || try "${source##*/}" 10 './program 2' "${compiler[@]}" "$source"
 done
 

@@ -4,15 +4,17 @@
 # Builds from a git URL, deletes the clone and its build, and tunes the example with the installed
 # prefix, the tarball and the .deb, each as a user who is not root.
 git clone -q "file://$(realpath "$TEST_SOURCE_DIR")" "$tmp/clone"
-CC=$TEST_CLANG CXX=$TEST_CLANG++ cmake -S "$tmp/clone" -B "$tmp/clone/build" -G Ninja -DBUILD_TESTING=OFF
-ninja -C "$tmp/clone/build" -j "$(nproc)"
+(cd "$tmp/clone" && cmake --workflow --preset package)
 cmake --install "$tmp/clone/build" --prefix "$tmp/from-git" >/dev/null
-cpack --config "$tmp/clone/build/CPackConfig.cmake" -B "$tmp/packages"
+mkdir "$tmp/packages"
+mv "$tmp"/clone/build/*.{deb,tar.gz} "$tmp/packages"
 rm -rf "$tmp/clone"
 mkdir "$tmp/from-tarball"
 tar -xf "$tmp"/packages/*.tar.gz -C "$tmp/from-tarball" --strip-components 1
 dpkg-deb --extract "$tmp"/packages/*.deb "$tmp/from-deb"
 dpkg-deb --field "$tmp"/packages/*.deb Depends | grep libpapi
+# The C++ library is linked in, so the system's may be of any age.
+equal "$(find "$tmp/from-deb" -type f -exec readelf -d {} + 2>/dev/null | grep -c 'libstdc++')" 0
 
 as_user=()
 [ "$EUID" != 0 ] || as_user=(setpriv --reuid nobody --regid nogroup --clear-groups)

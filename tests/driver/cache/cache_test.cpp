@@ -1,5 +1,5 @@
 #include "driver/cache/lookup.h"
-#include "tests/support/checks.h"
+#include "tests/helpers/checks.h"
 
 using namespace ct;
 using namespace ct::test;
@@ -18,7 +18,7 @@ struct Fixture {
                         .variant = call(flags).variant(),
                         .flags = call(flags).flagsDigest(),
                         .compiler = compiler,
-                        .offer = {digest, {{"profile", "on"}}, {{"f", {1, UINT64_MAX}}}}};
+                        .bound = {digest, {{"profile", "on"}}, {{"f", {1, UINT64_MAX}}}}};
     CacheEdit edit(cache);
     must(edit.put(folder / source, tuning.variant, tuning));
     must(edit.commit());
@@ -45,7 +45,7 @@ TEST_CASE_FIXTURE(Fixture, "a tuning is offered only under its flags and compile
   put("src/old.c", {"-O3"}, "d", "another clang");
   const Lookup same = look("src/a.c", {"-O3", "-g"});
   REQUIRE(same.eligible.size() == 1);
-  CHECK(same.eligible[0].offer.counts.at("f")[1] == UINT64_MAX);
+  CHECK(same.eligible[0].bound.counts.at("f")[1] == UINT64_MAX);
   CHECK(same.otherwise == Outcome::CodeChanged);
   CHECK(look("src/a.c", {"-O2"}).eligible.empty());
   CHECK(look("src/a.c", {"-O2"}).otherwise == Outcome::FlagsChanged);
@@ -60,9 +60,9 @@ TEST_CASE_FIXTURE(Fixture, "sources of one name and variants of one source are k
   put("p/u.c", {"-O3", "-fPIC"}, "pic");
   put("p/u.c", {"-O3"}, "p again");
   CHECK(must(cache.tuningsLike("u.c")).size() == 3);
-  CHECK(look("p/u.c", {"-O3"}).eligible.at(0).offer.digest == "p again");
-  CHECK(look("q/u.c", {"-O3"}).eligible.at(0).offer.digest == "q");
-  CHECK(look("p/u.c", {"-O3", "-fPIC"}).eligible.at(0).offer.digest == "pic");
+  CHECK(look("p/u.c", {"-O3"}).eligible.at(0).bound.digest == "p again");
+  CHECK(look("q/u.c", {"-O3"}).eligible.at(0).bound.digest == "q");
+  CHECK(look("p/u.c", {"-O3", "-fPIC"}).eligible.at(0).bound.digest == "pic");
 }
 
 TEST_CASE_FIXTURE(Fixture, "a cache can only select catalogue entries") {

@@ -20,11 +20,11 @@ Arguments read(const std::string &text) {
 } // namespace
 
 TEST_CASE("times are read in any unit and letter case") {
-  CHECK(parseDuration("60s") == 60);
-  CHECK(parseDuration("90") == 90);
-  CHECK(parseDuration(" 2 M ") == 120);
-  CHECK(parseDuration("1.5h") == 5400);
-  CHECK(parseDuration("500ms") == 0.5);
+  CHECK(parseDuration("60s") == 60s);
+  CHECK(parseDuration("90") == 90s);
+  CHECK(parseDuration(" 2 M ") == 120s);
+  CHECK(parseDuration("1.5h") == 5400s);
+  CHECK(parseDuration("500ms") == 0.5s);
   for (const char *text : {"", "s", "0", "-5s", "1e9", "5 days", "1.2.3", "nan", "1,5m"})
     CHECK_MESSAGE(!parseDuration(text), text);
 }

@@ -1,4 +1,5 @@
-#include "driver/measure/file_guard.h"
+#include "driver/sandbox/file_guard.h"
+#include "support/format.h"
 #include "tests/driver/measure/workload_fixture.h"
 
 using namespace ct;
@@ -17,8 +18,8 @@ std::map<Path, std::string> snapshot(const Folder &folder) {
     if (S_ISLNK(status.st_mode))
       text += fs::read_symlink(entry.path());
     if (S_ISREG(status.st_mode))
-      text += llvm::formatv(" {0} {1} {2} {3}", must(readFile(entry.path())),
-                            modificationTime(entry.path()), status.st_ino, status.st_nlink);
+      text += std::format(" {} {} {} {}", must(readFile(entry.path())),
+                          modificationTime(entry.path()), status.st_ino, status.st_nlink);
   }
   return entries;
 }
@@ -64,7 +65,7 @@ TEST_CASE_FIXTURE(WorkloadFixture, "files are restored after a run that fails or
   calibrate();
   const auto before = snapshot(user);
   CHECK(verdictOnScript("rm data; echo x >junk; kill -SEGV $$") == has("crashed"));
-  CHECK(verdictOnScript("echo x >data; sleep 100", 0.2) == has("too-slow"));
+  CHECK(verdictOnScript("echo x >data; sleep 100", 200ms) == has("too-slow"));
   CHECK(snapshot(user) == before);
 }
 
@@ -77,7 +78,7 @@ TEST_CASE_FIXTURE(WorkloadFixture, "a backup is reused only while the file is un
     must(guard.restore());
     return guard.secondsCopying();
   };
-  const double afterFirst = run();
+  const Seconds afterFirst = run();
   CHECK(run() == afterFirst);
   CHECK(user.read("data") == "old");
   user.write("data", "edited");

@@ -1,4 +1,4 @@
-#include "tests/support/simulated_arena.h"
+#include "tests/helpers/simulated_evaluator.h"
 
 #include <doctest/doctest.h>
 

@@ -1,4 +1,4 @@
-#include "driver/support/interrupt.h"
+#include "support/interrupt.h"
 #include "tests/driver/measure/workload_fixture.h"
 
 #include <csignal>
@@ -49,8 +49,8 @@ TEST_CASE_FIXTURE(WorkloadFixture, "a runaway candidate is stopped and named") {
   app("echo 1");
   calibrate();
   CHECK(verdictOnScript("sh -c 'kill -SEGV $$'; exit 1") == has("crashed"));
-  CHECK(verdictOnScript("while :; do :; done", 0.1) == has("too-slow"));
-  CHECK(verdictOnScript("kill -STOP $$; echo 1", 0.1) == has("too-slow"));
+  CHECK(verdictOnScript("while :; do :; done", 100ms) == has("too-slow"));
+  CHECK(verdictOnScript("kill -STOP $$; echo 1", 100ms) == has("too-slow"));
   CHECK(verdictOnScript("yes") == has("wrong-output: the workload wrote more than 16 MB"));
   const Path hog = privateBuild(R"(int main() {
     for (int i = 0; i < 500000; ++i) *(volatile char *)malloc(4096) = 1;
@@ -92,7 +92,7 @@ TEST_CASE_FIXTURE(WorkloadFixture, "an interrupt ends the run and restores its f
 TEST_CASE_FIXTURE(WorkloadFixture, "an unjudged run says whether it was cut off") {
   app("echo 1");
   CHECK(must(start().runUnjudged(candidate("exit 1"), ampleSeconds)));
-  CHECK(!must(runner->runUnjudged(candidate("sleep 100"), 0.1)));
+  CHECK(!must(runner->runUnjudged(candidate("sleep 100"), 100ms)));
 }
 
 TEST_CASE_FIXTURE(WorkloadFixture, "what varies by itself is masked, and the rest still counts") {
@@ -157,7 +157,7 @@ TEST_CASE_FIXTURE(WorkloadFixture, "the check sees the candidate and the files t
   workload.check = "grep good out && ./app && echo >litter";
   calibrate();
   CHECK(runner->masks() == std::vector<std::string>{"out: all of it"});
-  CHECK(runner->checkSeconds() > 0);
+  CHECK(runner->checkSeconds() > 0s);
   const auto check = [&](const std::string &script) {
     return verdictOf(must(runner->check(candidate(script), ampleSeconds)));
   };
@@ -211,7 +211,7 @@ TEST_CASE_FIXTURE(WorkloadFixture, "--output compares a file whose writing we do
 }
 
 TEST_CASE_FIXTURE(WorkloadFixture, "bad input gets its cause and its fix") {
-  const auto error = [&](double seconds = ampleSeconds) -> doctest::String {
+  const auto error = [&](Seconds seconds = ampleSeconds) -> doctest::String {
     auto created = Runner::create(workload, scratch.directory.path());
     if (!created)
       return messageOf(std::move(created)).c_str();
@@ -224,7 +224,7 @@ TEST_CASE_FIXTURE(WorkloadFixture, "bad input gets its cause and its fix") {
   app("echo first >&2; echo no input >&2; exit 2");
   CHECK(error() == has(R"(./app fails: it exited with status 2: "no input")"));
   app("sleep 100");
-  CHECK(error(0.1) == has("raise --budget"));
+  CHECK(error(100ms) == has("raise --budget"));
 
   app("echo 1");
   const Workload good = workload;

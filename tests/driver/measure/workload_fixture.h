@@ -1,12 +1,12 @@
 #pragma once
 
 #include "driver/measure/runner.h"
-#include "tests/support/checks.h"
+#include "tests/helpers/checks.h"
 
 namespace ct::test {
 
 /// Far longer than any run that is meant to finish.
-constexpr double ampleSeconds = 60;
+constexpr Seconds ampleSeconds = 60s;
 
 inline doctest::Contains has(const std::string &part) {
   return doctest::Contains(part.c_str());
@@ -59,7 +59,7 @@ struct WorkloadFixture {
   static doctest::String verdictOf(const std::optional<Refusal> &refusal) {
     return refusal ? (nameOf(refusal->kind) + ": " + refusal->detail).str().c_str() : "accepted";
   }
-  doctest::String verdict(const Substitutions &files, double seconds = ampleSeconds) const {
+  doctest::String verdict(const Substitutions &files, Seconds seconds = ampleSeconds) const {
     return verdictOf(must(runner->measure(files, seconds)).refusal);
   }
 
@@ -72,7 +72,7 @@ struct WorkloadFixture {
     setenv("CANDIDATE_SCRIPT", builds.write("candidate.sh", script).c_str(), 1);
     return {{user / "app", launcher}};
   }
-  doctest::String verdictOnScript(const std::string &script, double seconds = ampleSeconds) {
+  doctest::String verdictOnScript(const std::string &script, Seconds seconds = ampleSeconds) {
     return verdict(candidate(script), seconds);
   }
 

@@ -1,5 +1,5 @@
 #include "driver/project/call.h"
-#include "tests/support/checks.h"
+#include "tests/helpers/checks.h"
 
 #include <llvm/ADT/StringExtras.h>
 

@@ -1,6 +1,6 @@
 #include "driver/project/fingerprint.h"
 #include "driver/project/record.h"
-#include "tests/support/checks.h"
+#include "tests/helpers/checks.h"
 
 #include <random>
 

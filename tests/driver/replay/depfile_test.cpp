@@ -1,5 +1,5 @@
 #include "driver/replay/compile.h"
-#include "tests/support/checks.h"
+#include "tests/helpers/checks.h"
 
 #include <random>
 

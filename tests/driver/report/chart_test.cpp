@@ -1,5 +1,5 @@
 #include "driver/report/chart.h"
-#include "tests/support/checks.h"
+#include "tests/helpers/checks.h"
 
 #include <cmath>
 #include <random>

@@ -32,7 +32,7 @@ TEST_CASE("the clone runs exactly when the CPU has its level and the request all
     int main(void) { printf(here() > (unsigned long)main ? "clone" : "original"); }
   )"));
   for (const char *level : {"avx2", "avx512"}) {
-    Request request{{sample.offer({{"clone", level, "here"}})}};
+    Request request{{sample.bound({{"clone", level, "here"}})}};
     sample.build(request, asProgram);
     CHECK(sample.run() == (runsOnThisCpu(*findEntry("clone"), level) ? "clone" : "original"));
     for (const char *cpu : {"core2duo", "max,-avx512f,-bmi2", "max,-xsave"})

@@ -1,8 +1,9 @@
+#include "driver/cache/tuning.h"
 #include "passes/recipe/catalogue.h"
 #include "tests/passes/plugin/sample.h"
-#include "versions/samples.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Config/llvm-config.h>
 
 #include <set>
 
@@ -74,21 +75,43 @@ const Witnesses witnesses[] = {
      "pass.unswitch=early pass.loop-idiom=early pass.loop-load-elim=early"},
 };
 
+/// The hashes that revisions.txt has for this revision; nothing if it lacks this clang altogether.
+std::optional<std::string> recordedHashes() {
+  const std::string text = must(readFile(TEST_SOURCE_DIR "/tests/passes/plugin/revisions.txt"));
+  const llvm::StringRef release = "\nLLVM " LLVM_VERSION_STRING " revision ";
+  if (!text.contains(release))
+    return std::nullopt;
+  return llvm::StringRef(text)
+      .split(release.str() + recipeRevision + ":")
+      .second.split('\n')
+      .first.str();
+}
+
 } // namespace
 
-TEST_CASE("every entry changes some object") {
+TEST_CASE("every entry changes some object, and in the way that this revision did") {
+  std::string hashes;
   std::set<llvm::StringRef> shown;
   for (const Witnesses &group : witnesses) {
     Sample sample(group.sample);
     std::string without = sample.build(group.before + group.after);
+    std::string objects;
     for (llvm::StringRef choice : llvm::split(group.choices, ' ')) {
-      bool changes = sample.build(group.before + choice.str() + group.after) != without;
-      CHECK_MESSAGE(changes != choicesWithoutWitness().contains(choice.str()), choice.str());
+      const std::string object = sample.build(group.before + choice.str() + group.after);
+      objects += object;
+      CHECK_MESSAGE((object != without), choice.str());
       shown.insert(choice.split('=').first);
     }
+    hashes += " " + hashText(objects).substr(0, 8);
   }
   for (const Entry &entry : catalogue())
     CHECK_MESSAGE(shown.contains(entry.name), entry.name.str());
+  if (const std::optional<std::string> recorded = recordedHashes())
+    CHECK_MESSAGE(
+        hashes == *recorded,
+        "the plugin's output changed: raise recipeRevision, and add its line to revisions.txt");
+  else
+    MESSAGE("revisions.txt has no hashes for this release of LLVM");
 }
 
 TEST_CASE("every value compiles") {

@@ -13,25 +13,25 @@ TEST_CASE("an empty recipe or a digest of other code gives clang's own object") 
     std::string plain = sample.plain();
     CHECK((sample.build("") == plain));
     Request stale = sample.request("pipeline=replace lsr=off clone=avx2");
-    stale.offers[0].digest = "0123";
+    stale.boundRecipes[0].digest = "0123";
     CHECK((sample.build(stale) == plain));
   }
 }
 
-TEST_CASE("the first offer with the unit's digest is applied, and each compile appends a reply") {
+TEST_CASE("the first recipe with the unit's digest is applied, and each compile appends a reply") {
   Sample sample("loops.c");
-  Request request{{{"0123"}, sample.offer(sample.everywhere("unroll=2")), sample.offer({})},
+  Request request{{{"0123"}, sample.bound(sample.everywhere("unroll=2")), sample.bound({})},
                   sample.folder / "replies"};
   CHECK((sample.build(request) == sample.build("unroll=2")));
-  request.offers.resize(1);
+  request.boundRecipes.resize(1);
   sample.build(request);
 
   std::string replies = sample.folder.read("replies");
   auto [first, second] = llvm::StringRef(replies).split('\n');
   Reply applied = must(llvm::json::parse<Reply>(first));
-  CHECK(applied.offer == 1);
+  CHECK(applied.bound == 1);
   CHECK(applied.source.ends_with("samples/loops.c"));
-  CHECK(must(llvm::json::parse<Reply>(second)).offer == -1);
+  CHECK(must(llvm::json::parse<Reply>(second)).bound == -1);
 }
 
 TEST_CASE("the same request gives the same object") {
@@ -47,7 +47,7 @@ TEST_CASE("an option that the user gave wins") {
 
 TEST_CASE("a request that cannot be read fails the compile") {
   Sample sample("nests.c");
-  Completion completion = sample.compile({{sample.offer({{"unroll", "3", "product", 0}})}}, {"-c"});
+  Completion completion = sample.compile({{sample.bound({{"unroll", "3", "product", 0}})}}, {"-c"});
   CHECK_FALSE(completion.succeeded());
   CHECK(has(completion.output, "error: clang-tune refuses the recipe: not a value of this entry"));
 }

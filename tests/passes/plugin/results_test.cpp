@@ -15,7 +15,7 @@ TEST_CASE("rewritten loops give the same bits and errno, also when their arrays 
       CAPTURE(kernel);
       CAPTURE(choices);
       Request request = sample.request(choices);
-      std::erase_if(request.offers[0].recipe,
+      std::erase_if(request.boundRecipes[0].recipe,
                     [](const Choice &c) { return c.function != "kernel"; });
       sample.build(request, asProgram);
       CHECK(sample.run() == expected);
@@ -27,7 +27,7 @@ TEST_CASE("blocking vectorises nests that clang leaves scalar") {
   for (std::string kernel : {"-DKERNEL=0", "-DKERNEL=1", "-DKERNEL=3"}) {
     CAPTURE(kernel);
     Sample sample("program.c", {kernel});
-    Request request{{sample.offer({{"polly", "on", "kernel"}})}};
+    Request request{{sample.bound({{"polly", "on", "kernel"}})}};
     const char *vectorCode = "@llvm.fmuladd.v2f64";
     CHECK(llvm::StringRef(definitionOf("run", sample.build(request, asText))).count(vectorCode) >
           llvm::StringRef(definitionOf("run", sample.plain(asText))).count(vectorCode));

@@ -54,7 +54,7 @@ Recipe Sample::everywhere(llvm::StringRef choices) const {
   return recipe;
 }
 
-Offer Sample::offer(Recipe recipe) const {
+BoundRecipe Sample::bound(Recipe recipe) const {
   return {code.digest, std::move(recipe), code.counts};
 }
 

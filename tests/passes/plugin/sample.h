@@ -1,8 +1,8 @@
 #pragma once
 
-#include "driver/support/process.h"
 #include "passes/recipe/request.h"
-#include "tests/support/checks.h"
+#include "support/process.h"
+#include "tests/helpers/checks.h"
 
 namespace ct::test {
 
@@ -14,9 +14,9 @@ public:
 
   /// Choices like `polly=on unroll=2`, each made at every site of its scope.
   Recipe everywhere(llvm::StringRef choices) const;
-  /// An offer for this code, whose workload ran every function.
-  Offer offer(Recipe recipe) const;
-  Request request(llvm::StringRef choices) const { return {{offer(everywhere(choices))}}; }
+  /// A recipe bound to this code, whose workload ran every function.
+  BoundRecipe bound(Recipe recipe) const;
+  Request request(llvm::StringRef choices) const { return {{bound(everywhere(choices))}}; }
 
   Completion compile(const Request &request, const Arguments &more) const;
   /// The output file of a compile that must succeed in silence.
@@ -36,7 +36,7 @@ private:
 
   Path source;
   Arguments flags;
-  Offer code;
+  BoundRecipe code;
   std::map<std::string, int> loopCounts;
 };
 

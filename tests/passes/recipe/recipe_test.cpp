@@ -1,6 +1,6 @@
 #include "passes/recipe/catalogue.h"
 #include "passes/recipe/request.h"
-#include "tests/support/checks.h"
+#include "tests/helpers/checks.h"
 
 #include <random>
 
@@ -42,12 +42,13 @@ T throughJson(const T &value) {
 TEST_CASE("a request survives JSON") {
   for (unsigned seed = 0; seed < 100; ++seed) {
     std::mt19937 random(seed);
-    Offer offer{"abc", randomRecipe(random), {{"blur", {0, random(), UINT64_MAX}}, {"main", {}}}};
-    Request read = throughJson(Request{{offer}, "replies", seed % 2 == 0});
-    REQUIRE(read.offers.size() == 1);
-    CHECK(read.offers[0].digest == offer.digest);
-    CHECK((read.offers[0].recipe == offer.recipe));
-    CHECK((read.offers[0].counts == offer.counts));
+    BoundRecipe bound{
+        "abc", randomRecipe(random), {{"blur", {0, random(), UINT64_MAX}}, {"main", {}}}};
+    Request read = throughJson(Request{{bound}, "replies", seed % 2 == 0});
+    REQUIRE(read.boundRecipes.size() == 1);
+    CHECK(read.boundRecipes[0].digest == bound.digest);
+    CHECK((read.boundRecipes[0].recipe == bound.recipe));
+    CHECK((read.boundRecipes[0].counts == bound.counts));
     CHECK(read.replyPath == "replies");
     CHECK(read.pretendOldCpu == (seed % 2 == 0));
   }
@@ -99,8 +100,8 @@ TEST_CASE("reading refuses whatever the catalogue does not list") {
     CHECK_MESSAGE(messageOf(llvm::json::parse<Choice>(text)).find(reason) != std::string::npos,
                   text);
 
-  Offer huge{"abc", Recipe(maxChoices + 1, {"profile", "on"})};
-  CHECK(messageOf(llvm::json::parse<Offer>(llvm::formatv("{0}", toJSON(huge)).str()))
+  BoundRecipe huge{"abc", Recipe(maxChoices + 1, {"profile", "on"})};
+  CHECK(messageOf(llvm::json::parse<BoundRecipe>(llvm::formatv("{0}", toJSON(huge)).str()))
             .starts_with("too many choices"));
 }
 

@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(app LANGUAGES C)
 set(CMAKE_C_FLAGS -O3)
 add_library(work STATIC hot.c helper.c)

@@ -1,0 +1,39 @@
+#include "driver/profile/hot_code.h"
+
+namespace ct {
+
+std::optional<HotUnitId> HotCode::find(UnitId unit) const {
+  for (const auto &[id, hot] : units.entries())
+    if (hot.unit == unit)
+      return id;
+  return std::nullopt;
+}
+
+llvm::Expected<HotCode> pickHotUnits(const Project &project,
+                                     const IdVector<UnitId, UnitProfile> &profiles,
+                                     const std::vector<UnitId> &tunable) {
+  constexpr double leastShare = 0.003;
+  constexpr size_t maxUnits = 32;
+  HotCode code;
+  for (const UnitProfile &unit : profiles)
+    code.totalCost += unit.cost();
+  for (const UnitId unit : tunable)
+    if (const double share = profiles[unit].cost() / code.totalCost; share >= leastShare)
+      code.units.push_back({unit, share, profiles[unit]});
+  std::ranges::stable_sort(code.units, std::greater(), &HotUnit::share);
+  code.units.resize(std::min(code.units.size(), maxUnits));
+  if (!code.units.empty())
+    return code;
+
+  const UnitId hottest =
+      std::ranges::max(profiles.ids(), {}, [&](UnitId id) { return profiles[id].cost(); });
+  if (profiles[hottest].cost() == 0)
+    return fail("the workload ran no code that clang-tune compiled; clean, then build again with "
+                "CC=clang-tune and CXX=clang-tune++");
+  const Unit &unit = project.units[hottest];
+  return fail("the time goes to {}, which cannot be tuned: {}", unit.source.string(),
+              unit.call.untunable.empty() ? "--only or --exclude leaves it out"
+                                          : unit.call.untunable);
+}
+
+} // namespace ct

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "driver/replay/project.h"
+#include "passes/profile/profile.h"
+
+namespace ct {
+
+enum class HotUnitId : size_t {};
+inline constexpr HotUnitId hottestUnit{0};
+
+/// A unit that is worth tuning.
+struct HotUnit {
+  UnitId unit{};
+  double share = 0;
+  UnitProfile profile;
+};
+
+/// What the search knows of a program.
+struct HotCode {
+  IdVector<HotUnitId, HotUnit> units; ///< Hottest first.
+  double totalCost = 1;               ///< Of all the code that we compiled.
+  bool canMerge = false;
+  bool mergesSeveral = false; ///< Otherwise merging only keeps a unit's symbols to itself.
+
+  /// Nothing for a unit that is not hot.
+  std::optional<HotUnitId> find(UnitId unit) const;
+};
+
+/// The units among `tunable` that have at least 0.3% of the cost, 32 at most.
+llvm::Expected<HotCode> pickHotUnits(const Project &project,
+                                     const IdVector<UnitId, UnitProfile> &profiles,
+                                     const std::vector<UnitId> &tunable);
+
+} // namespace ct

@@ -1,0 +1,102 @@
+#include "driver/profile/profiling.h"
+
+#include "driver/profile/features.h"
+#include "driver/replay/compile.h"
+#include "driver/replay/link.h"
+#include "runtime/pmu.h"
+#include "support/installation.h"
+#include "support/parallel.h"
+
+namespace ct {
+namespace {
+
+Path fileOf(const Path &scratch, auto id, const char *extension) {
+  return scratch / (numberOf(id) + extension);
+}
+
+Limits until(Deadline deadline) {
+  return {.seconds = timeUntil(deadline)};
+}
+
+llvm::Error buildCountingObject(const Unit &unit, UnitId index, const Path &scratch, bool simulate,
+                                Deadline deadline, ParsedUnit &parsed) {
+  const Path object = fileOf(scratch, index, ".o");
+  if (unit.call.instrumented)
+    return runToSuccess(compileCommand(unit, object), until(deadline));
+  parsed.bitcode = fileOf(scratch, index, ".bc");
+  const Instant start = currentTime();
+  CT_CHECK(emitBitcode(unit, parsed.bitcode, until(deadline)).moveInto(parsed.dependencies));
+  parsed.seconds = currentTime() - start;
+  const Path counting = fileOf(scratch, index, ".counting.bc");
+  CT_CHECK(instrumentUnit(parsed.bitcode, counting, fileOf(scratch, index, ".counts"), simulate));
+  Command command = bitcodeCommand(unit, counting, object);
+  llvm::append_values(command.arguments, "-O0", "-g0", "-fno-lto", "-fno-profile-use");
+  return runToSuccess(command, until(deadline));
+}
+
+llvm::Expected<Substitutions>
+buildCountingCopy(const Project &project, const std::vector<UnitId> &units, const Path &scratch,
+                  bool simulate, Deadline deadline, IdVector<UnitId, ParsedUnit> &parsed) {
+  CT_CHECK(runJobs(units.size(), [&](size_t job) {
+    const UnitId index = units[job];
+    return buildCountingObject(project.units[index], index, scratch, simulate, deadline,
+                               parsed[index]);
+  }));
+  LinkChanges changes{.runtime = runtimePath()};
+  for (const UnitId unit : units)
+    changes.objects[unit] = fileOf(scratch, unit, ".o");
+  Substitutions files;
+  for (const auto &[index, image] : project.images.entries()) {
+    CT_TRY(file, relink(image, changes, fileOf(scratch, index, ".image"), until(deadline)));
+    files[image.file] = file;
+  }
+  return files;
+}
+
+/// A PMU would count the simulation's own work. And a simulated -O0 run takes some 25 times as long
+/// as the optimised one, which must not get the profile cut off.
+bool shouldSimulate(Seconds plainSeconds, Seconds runSeconds) {
+  return !runtime::hasPmu() && (plainSeconds < 50ms || 50 * plainSeconds < runSeconds);
+}
+
+} // namespace
+
+llvm::Expected<ProgramProfile> profileAtO0(const Project &project, const std::vector<UnitId> &units,
+                                           Runner &runner, const Path &scratch,
+                                           Seconds plainSeconds, Seconds runSeconds,
+                                           Deadline deadline) {
+  ProgramProfile profile;
+  profile.parsed.resize(project.units.size());
+  profile.units.resize(project.units.size());
+  llvm::Expected<Substitutions> files = buildCountingCopy(
+      project, units, scratch, shouldSimulate(plainSeconds, runSeconds), deadline, profile.parsed);
+  if (!files && currentTime() > deadline) {
+    llvm::consumeError(files.takeError());
+    return fail("the budget ran out while {} units were being built for profiling; raise --budget",
+                units.size());
+  }
+  CT_CHECK(files.takeError());
+  CT_TRY(complete, runner.runUnjudged(*files, runSeconds));
+  profile.complete = complete;
+
+  CT_CHECK(runJobs(project.units.size(), [&](size_t job) -> llvm::Error {
+    const UnitId index{job};
+    if (profile.parsed[index].bitcode.empty())
+      return llvm::Error::success();
+    return readUnitProfile(profile.parsed[index].bitcode, fileOf(scratch, index, ".counts"))
+        .moveInto(profile.units[index]);
+  }));
+  Events software;
+  double cost = 0;
+  for (const UnitProfile &unit : profile.units) {
+    cost += unit.cost();
+    for (const auto &[name, count] : unit.counters)
+      software[name] += count;
+  }
+  const Events hardware = readHardwareCounters(scratch);
+  profile.features = featuresOf(software, readSimulatedCounters(scratch, cost), hardware);
+  profile.usedHardware = hardware.contains("PAPI_TOT_INS");
+  return profile;
+}
+
+} // namespace ct

@@ -1,0 +1,47 @@
+// The stages before the search: find the build behind a workload, then profile it.
+#pragma once
+
+#include "driver/measure/budget.h"
+#include "driver/profile/discovery.h"
+#include "driver/profile/merge_groups.h"
+#include "driver/sandbox/scratch.h"
+#include "support/progress.h"
+
+namespace ct {
+
+/// What the user asked us to tune.
+struct Target {
+  std::vector<Workload> workloads;
+  Path program; ///< Empty: all that the workloads run.
+  SourceFilter filter;
+};
+
+/// Workloads that have run once, and the recorded build behind what they loaded.
+struct DiscoveredProgram {
+  Scratch scratch;
+  std::unique_ptr<Runner> runner;
+  Project project;
+  Seconds runSeconds;
+};
+
+llvm::Expected<DiscoveredProgram> discoverProgram(const Target &target, const RecordStore &records,
+                                                  const Budget &budget, Progress &progress);
+
+/// The user's program, with its hot code and a private plain build.
+struct ProfiledProgram {
+  Project project;
+  ProgramProfile profile;
+  HotCode code;
+  Baseline baseline;
+  IdVector<GroupId, MergeGroup> groups;
+
+  const Unit &unitOf(HotUnitId hot) const { return project.units[code.units[hot].unit]; }
+  const ParsedUnit &parsedOf(HotUnitId hot) const { return profile.parsed[code.units[hot].unit]; }
+  const Image &imageOf(const MergeGroup &group) const { return project.images[group.image]; }
+};
+
+llvm::Expected<ProfiledProgram> profileProgram(const DiscoveredProgram &found,
+                                               const SourceFilter &filter, const Budget &budget,
+                                               Progress &progress);
+
+} // namespace ct

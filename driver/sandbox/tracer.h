@@ -1,0 +1,31 @@
+#pragma once
+
+#include "driver/sandbox/interceptor.h"
+
+namespace ct {
+
+struct RunLimits {
+  static constexpr uint64_t none = UINT64_MAX;
+  Seconds seconds{};
+  uint64_t memoryBytes = none; ///< Resident, summed over the processes.
+  uint64_t fileBytes = none;   ///< Of any one file or stream.
+};
+
+struct TracedRun {
+  enum Ending { Exited, Signalled, NotStarted, TimedOut, OutOfMemory, OutputTooLarge };
+  Ending ending = Exited;
+  int status = 0;
+  int signal = 0;    ///< What killed the first process, or else what crashed another.
+  Seconds seconds{}; ///< From the first process's exec to its exit, less time spent on backups.
+  uint64_t peakMemoryBytes = 0;
+
+  bool succeeded() const { return ending == Exited && status == 0; }
+};
+
+/// Runs a command and all that it starts under ptrace, in a process group of its own. A seccomp
+/// filter picks the few system calls that stop for the interceptor. No process outlives the call,
+/// nor us if we are killed. An interrupt is an error.
+llvm::Expected<TracedRun> trace(const Command &command, Interceptor &interceptor,
+                                const RunLimits &limits);
+
+} // namespace ct

@@ -1,0 +1,53 @@
+#include "driver/search/strategies/broad_moves.h"
+
+#include "driver/search/strategies/steps.h"
+
+namespace ct {
+namespace {
+
+bool callsThroughPointers(const Events &counters) {
+  return counters.contains("CALL_INDIRECT") &&
+         counters.at("CALL_INDIRECT") > 1e-4 * counters.at("TOT_INS");
+}
+
+Choice widestClone() {
+  return {entries::clone, findEntry(entries::clone)->values.back().str(), hotCode};
+}
+
+} // namespace
+
+std::vector<Candidate> openingsFor(const HotCode &code) {
+  Candidate profiled(code.units.size()), merged(code.units.size());
+  for (auto [recipe, unit] : llvm::zip(profiled.recipes, code.units)) {
+    recipe = {{entries::profile, "on"}};
+    if (callsThroughPointers(unit.profile.counters))
+      choose(recipe, {entries::callees, "on"});
+  }
+  merged.merged = code.canMerge;
+  Candidate both = profiled;
+  both.merged = code.mergesSeveral;
+  Recipe nests = {widestClone(), {entries::polly, "on", hotCode}};
+  std::vector<Candidate> candidates = {both, specialise(nests, code),
+                                       specialise({widestClone()}, code), merged, profiled};
+  // Values that LLVM carries from one iteration to the next tie a stencil's loops in their order.
+  nests.push_back({"load-pre", "off"});
+  if (const FunctionProfile &hottest = code.units.front().profile.functions.front();
+      suits(*findEntry(entries::polly), hottest) && !suits(*findEntry("conditions"), hottest))
+    candidates.push_back(specialise(nests, code));
+  return candidates;
+}
+
+std::vector<Candidate> sweepsFor(const HotCode &code) {
+  return specialiseEach({{{entries::prefetchHashed, "2", hotCode}}, {widestClone()}}, code);
+}
+
+Candidate onTopOf(Candidate leader, const Candidate &candidate) {
+  if (uses(candidate, entries::pipeline) || uses(leader, entries::pipeline))
+    return candidate;
+  if (uses(candidate, entries::polly))
+    for (Recipe &recipe : leader.recipes)
+      std::erase_if(recipe, [](const Choice &choice) { return !choice.function.empty(); });
+  return withChange(std::move(leader), Candidate(candidate.recipes.size()), candidate);
+}
+
+} // namespace ct

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "driver/executor/slurm_commands.h"
+#include "driver/profile/program.h"
+#include "kb/neighbours.h"
+
+namespace ct {
+
+struct TuneOptions {
+  Target target;
+  Seconds budget = 60s;
+  size_t evaluations = SIZE_MAX;
+  std::string strategy = "auto";
+  Clustering clustering;
+  double threshold = 0.05;
+  uint64_t seed = 1;
+  bool apply = false; ///< Rebuild the tuned program now, instead of leaving that to the build.
+  std::optional<SlurmOptions> slurm;
+  size_t tasks = 16; ///< That Slurm is given at once.
+};
+
+} // namespace ct

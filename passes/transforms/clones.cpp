@@ -1,0 +1,140 @@
+#include "passes/transforms/clones.h"
+
+#include "passes/transforms/cpu_dispatch.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Module.h>
+#include <llvm/TargetParser/Triple.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+namespace ct {
+
+using namespace llvm;
+
+namespace {
+
+StringRef featuresOf(const Function &function) {
+  return function.getFnAttribute("target-features").getValueAsString();
+}
+
+/// Clang lists every feature that the CPU implies. `sign` is + for those on, - for those refused.
+bool lists(const Function &function, char sign, StringRef feature) {
+  return is_contained(split(featuresOf(function), ','), sign + feature.str());
+}
+
+/// Such a value travels in other registers once the wider ones exist.
+bool holdsWideVector(Type *type) {
+  if (type->isVectorTy())
+    return type->getPrimitiveSizeInBits().getKnownMinValue() > 128 ||
+           type->getScalarSizeInBits() < 8;
+  return any_of(type->subtypes(), holdsWideVector);
+}
+
+bool preventsClone(const Instruction &instruction) {
+  // These flags let the result depend on the vector width and on FMA.
+  if (isa<FPMathOperator>(instruction) &&
+      (instruction.hasAllowReassoc() || instruction.hasAllowContract() ||
+       instruction.hasAllowReciprocal() || instruction.hasApproxFunc()))
+    return true;
+  const auto *call = dyn_cast<CallBase>(&instruction);
+  if (!call)
+    return false;
+  switch (call->getIntrinsicID()) {
+  case Intrinsic::not_intrinsic:
+    return call->isMustTailCall() || holdsWideVector(call->getFunctionType());
+  case Intrinsic::returnaddress:
+  case Intrinsic::addressofreturnaddress:
+  case Intrinsic::frameaddress:
+  case Intrinsic::localescape:
+    return true;
+  default:
+    return false;
+  }
+}
+
+bool canClone(const Function &function, const CpuLevel &level) {
+  auto refused = [&](const CpuFeature &feature) { return lists(function, '-', feature.name); };
+  for (auto attribute : {Attribute::Naked, Attribute::StrictFP, Attribute::NoImplicitFloat,
+                         Attribute::PresplitCoroutine, Attribute::ReturnsTwice})
+    if (function.hasFnAttribute(attribute))
+      return false;
+  return !function.isVarArg() && !function.hasAvailableExternallyLinkage() &&
+         function.getCallingConv() != CallingConv::X86_INTR &&
+         !holdsWideVector(function.getFunctionType()) && none_of(level.features, refused) &&
+         none_of(function, [](const BasicBlock &block) { return block.hasAddressTaken(); }) &&
+         none_of(instructions(function), preventsClone);
+}
+
+/// Without FMA the baseline rounds the product, so the clone must too.
+void splitMultiplyAdds(Function &function) {
+  for (Instruction &instruction : make_early_inc_range(instructions(function))) {
+    auto *call = dyn_cast<IntrinsicInst>(&instruction);
+    if (!call || call->getIntrinsicID() != Intrinsic::fmuladd)
+      continue;
+    IRBuilder<> builder(call);
+    Value *product = builder.CreateFMul(call->getArgOperand(0), call->getArgOperand(1));
+    call->replaceAllUsesWith(builder.CreateFAdd(product, call->getArgOperand(2)));
+    call->eraseFromParent();
+  }
+}
+
+Function &copyFor(Function &function, const CpuLevel &level) {
+  ValueToValueMapTy map;
+  Function &copy = *CloneFunction(&function, map);
+  copy.setName(function.getName() + "." + level.name);
+  copy.setLinkage(GlobalValue::InternalLinkage);
+  copy.setComdat(nullptr);
+
+  for (const CpuFeature &feature : level.features)
+    addFeatures(copy, std::string("+") + feature.name);
+  // LLVM assumes that AVX-512 comes with fast gathers, but on many CPUs separate loads beat them.
+  addFeatures(copy, "+prefer-no-gather,+prefer-no-scatter");
+  // Inlined at link time, it would take its instructions past the check.
+  copy.removeFnAttr(Attribute::AlwaysInline);
+  copy.addFnAttr(Attribute::NoInline);
+
+  if (!lists(function, '+', "fma") && !lists(function, '+', "fma4"))
+    splitMultiplyAdds(copy);
+  return copy;
+}
+
+} // namespace
+
+void addFeatures(Function &function, StringRef features) {
+  StringRef old = featuresOf(function);
+  function.addFnAttr("target-features", (old + (old.empty() ? "" : ",") + features).str());
+}
+
+Function &Cloner::widen(Function &function, const CpuLevel &level) {
+  if (Triple(function.getParent()->getTargetTriple()).getArch() != Triple::x86_64)
+    return function;
+
+  Function *wide = &function;
+  if (!all_of(level.features, [&](const CpuFeature &f) { return lists(function, '+', f.name); })) {
+    if (!canClone(function, level))
+      return function;
+    wide = &copyFor(function, level);
+    addDispatch(function, *wide, level, pretendOldCpu);
+    clones.push_back({&function, wide, &level});
+  }
+  wide->addFnAttr("prefer-vector-width", level.vectorBits);
+  return *wide;
+}
+
+void Cloner::connectClones() {
+  for (const Clone &callee : clones) {
+    if (callee.original->isInterposable() || !callee.original->isDSOLocal())
+      continue;
+    callee.original->replaceUsesWithIf(callee.copy, [&](Use &use) {
+      auto *call = dyn_cast<CallBase>(use.getUser());
+      return call && call->isCallee(&use) && any_of(clones, [&](const Clone &caller) {
+               return caller.copy == call->getFunction() && caller.level == callee.level;
+             });
+    });
+  }
+}
+
+} // namespace ct
