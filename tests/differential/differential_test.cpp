@@ -1,0 +1,141 @@
+// Adds random choices to generated kernels, one at a time. Each choice that changes a kernel's
+// machine code makes a pair, which must compute what clang's own build does, bit for bit.
+// FIRST_SEED and SEEDS choose the units; tests/slow/differential.sh runs many.
+
+#include "passes/recipe/catalogue.h"
+#include "tests/differential/generated_unit.h"
+
+#include <numeric>
+#include <print>
+
+using namespace ct;
+using namespace ct::test;
+
+namespace {
+
+uint64_t setting(const char *name, uint64_t usual) {
+  const char *text = std::getenv(name);
+  return text ? std::stoull(text) : usual;
+}
+
+using Filter = std::function<bool(const Entry &)>;
+
+/// One choice of an entry that passes the filter, the likelier the more often the search tries it.
+Choice draw(Dice &dice, const Filter &filter) {
+  std::vector<Choice> options;
+  for (const Entry &entry : catalogue())
+    if (const llvm::StringRef value = dice.oneOf(entry.values);
+        filter(entry) && runsOnThisCpu(entry, value))
+      options.insert(options.end(), 1 + entry.weight, {entry.name.str(), value.str()});
+  return dice.oneOf(options);
+}
+
+Filter named(llvm::StringRef name) {
+  return [name](const Entry &entry) { return entry.name == name; };
+}
+
+/// The kinds of choice that a unit gets, in order. Each series starts again from clang's build.
+std::vector<std::vector<Filter>> seriesOfSteps(Dice &dice) {
+  const Filter ofUnit = [](const Entry &entry) {
+    return entry.scope == Scope::Unit && entry.kind == Entry::Setting &&
+           entry.name != entries::pipeline;
+  };
+  const Filter ofSite = [](const Entry &entry) {
+    return entry.scope != Scope::Unit && entry.kind == Entry::Setting && entry.needs.empty() &&
+           entry.name != entries::polly;
+  };
+  const Filter pass = [](const Entry &entry) {
+    return entry.scope != Scope::Unit && entry.kind == Entry::Pass;
+  };
+  const Filter modulePass = [](const Entry &entry) {
+    return entry.scope == Scope::Unit && entry.kind == Entry::Pass;
+  };
+  const auto needing = [](llvm::StringRef name) -> Filter {
+    return [name](const Entry &entry) { return entry.needs == name; };
+  };
+  std::vector<std::vector<Filter>> series = {
+      {ofSite, ofSite, ofUnit, ofSite, pass},
+      {named(entries::clone), needing(entries::clone), ofSite, ofSite, ofUnit},
+      {named(entries::profile), needing(entries::profile), ofSite, ofUnit, ofUnit},
+      {named(entries::pipeline), named("pass.sroa"), pass, pass, modulePass, pass, pass, modulePass,
+       pass}};
+  // It takes ten times as long as any other.
+  if (dice.chance(50))
+    series.push_back({named(entries::polly), needing(entries::polly),
+                      dice.chance(50) ? named(entries::clone) : needing(entries::polly)});
+  return series;
+}
+
+/// Returns the entry that each kernel got.
+std::vector<std::string> addStep(Recipe &recipe, const GeneratedUnit &unit, const Filter &filter,
+                                 Dice &dice) {
+  std::vector<std::string> added;
+  for (int kernel = 0; kernel < GeneratedUnit::kernelCount; ++kernel) {
+    const Choice choice = draw(dice, filter);
+    if (findEntry(choice.entry)->scope == Scope::Unit) {
+      choose(recipe, choice);
+      added.assign(GeneratedUnit::kernelCount, choice.entry);
+      break;
+    }
+    for (const Choice &site : unit.inKernel(kernel, choice.entry + "=" + choice.value))
+      choose(recipe, site);
+    added.push_back(choice.entry);
+  }
+  return added;
+}
+
+Recipe partFor(int kernel, Recipe recipe) {
+  std::erase_if(recipe, [&](const Choice &choice) {
+    return !choice.function.empty() && !choice.function.starts_with(std::format("k{}_", kernel));
+  });
+  return recipe;
+}
+
+/// Adds the pairs that it checked to each entry's count.
+void checkUnit(uint64_t seed, std::map<std::string, int> &pairs) {
+  CAPTURE(seed);
+  Dice dice(seed);
+  GeneratedUnit unit(dice);
+  std::vector<int> all(GeneratedUnit::kernelCount);
+  std::ranges::iota(all, 0);
+  const std::vector<std::string> plainCode = unit.build({}), expected = unit.run(all);
+  for (const std::string &result : expected)
+    REQUIRE_MESSAGE(!result.starts_with("signal"), "an invalid kernel in ", unit.describe());
+
+  bool allRight = true;
+  for (const std::vector<Filter> &series : seriesOfSteps(dice)) {
+    Recipe recipe;
+    std::vector<std::string> before = plainCode;
+    for (const Filter &step : series) {
+      const std::vector<std::string> added = addStep(recipe, unit, step, dice);
+      const std::vector<std::string> after = unit.build(recipe);
+      std::vector<int> changed = all;
+      std::erase_if(changed, [&](int kernel) {
+        return after[kernel] == before[kernel] || after[kernel] == plainCode[kernel];
+      });
+      const std::vector<std::string> results = unit.run(changed);
+      for (const auto &[kernel, result] : llvm::zip_equal(changed, results)) {
+        ++pairs[added[kernel]];
+        allRight &= result == expected[kernel];
+        CHECK_MESSAGE(result == expected[kernel], "wrong after ", added[kernel], ": kernel ",
+                      kernel, ", ", describe(partFor(kernel, recipe)));
+      }
+      before = after;
+    }
+  }
+  if (!allRight)
+    MESSAGE(unit.describe());
+}
+
+} // namespace
+
+TEST_CASE("no choice changes what a generated kernel computes") {
+  std::map<std::string, int> pairs;
+  const uint64_t first = setting("FIRST_SEED", 1);
+  for (uint64_t seed = first; seed < first + setting("SEEDS", 3); ++seed)
+    checkUnit(seed, pairs);
+  CHECK(pairs.size() > 0);
+  if (setting("SEEDS", 0) > 0)
+    for (const Entry &entry : catalogue())
+      std::println("pairs {} {}", entry.name.str(), pairs[entry.name.str()]);
+}
