@@ -44,6 +44,7 @@ bool readCommonFields(const json::Value &value, T &tuning, json::Path path) {
   const bool isAsVerified = !seal || seal == sealOf(tuning);
   if (!isAsVerified)
     path.report("an edit or a merge changed the tuning that was verified");
+  tuning.bound.recipe = withoutRetired(std::move(tuning.bound.recipe));
   return isAsVerified;
 }
 

@@ -44,7 +44,7 @@ struct LinkTuning {
 
 /// Raise this whenever a cached recipe would give other code than it did when it was verified.
 /// tests/passes/plugin/revisions.txt has the hashes of what each revision gives.
-inline constexpr const char *recipeRevision = "3";
+inline constexpr const char *recipeRevision = "4";
 
 /// Changes when clang is another build, or when our passes give a recipe another meaning.
 const std::string &compilerIdentity();

@@ -68,16 +68,19 @@ json::Value toJSON(const Candidate &candidate) {
 
 bool fromJSON(const json::Value &value, Candidate &candidate, json::Path path) {
   json::ObjectMapper fields(value, path);
-  return fields && fields.map("recipes", candidate.recipes) &&
-         fields.map("merged", candidate.merged);
+  if (!fields || !fields.map("recipes", candidate.recipes) ||
+      !fields.map("merged", candidate.merged))
+    return false;
+  for (Recipe &recipe : candidate.recipes)
+    recipe = withoutRetired(std::move(recipe));
+  return true;
 }
 
 bool suits(const Entry &entry, const LoopProfile &loop) {
   switch (entry.suits) {
   case Suits::InnerLoops:
     return loop.height == 1;
-  case Suits::OuterLoops:
-    return loop.height == 2;
+
   case Suits::LoopNests:
     return loop.height >= 2;
   default:

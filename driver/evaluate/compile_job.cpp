@@ -9,9 +9,17 @@ namespace {
 BoundRecipe withoutUnusedCounters(BoundRecipe bound) {
   if (bound.recipe.empty())
     bound.counts.clear();
+  // A function that gets a copy needs its own, to tell the shapes that the copy is for.
+  const auto isCopied = [&](const std::string &function) {
+    return llvm::any_of(bound.recipe, [&](const Choice &choice) {
+      return choice.function == function &&
+             (choice.entry == entries::polly || choice.entry == entries::clone);
+    });
+  };
   if (!uses(bound.recipe, entries::profile))
     for (auto &[function, counters] : bound.counts)
-      counters.clear();
+      if (!isCopied(function))
+        counters.clear();
   return bound;
 }
 
@@ -57,7 +65,8 @@ JobInput::JobInput(const ProfiledProgram &program, const CompileJob &job)
 }
 
 BoundRecipe bindRecipe(const HotUnit &unit, const Recipe &recipe) {
-  return withoutUnusedCounters({unit.profile.digest, recipe, unit.profile.counts});
+  return withoutUnusedCounters(
+      {unit.profile.digest, recipe, unit.profile.counts, unit.rounding == Rounding::Pinnable});
 }
 
 BoundRecipe bindRecipe(const MergeGroup &group, const HotCode &code, const Candidate &candidate) {
@@ -66,6 +75,7 @@ BoundRecipe bindRecipe(const MergeGroup &group, const HotCode &code, const Candi
     const auto member = llvm::find(group.members, unit);
     if (member == group.members.end())
       continue;
+    bound.pinsArithmetic |= code.units[unit].rounding == Rounding::Pinnable;
     const auto &renamed = group.code.renamed[member - group.members.begin()];
     const auto nameOf = [&](const std::string &function) {
       return renamed.contains(function) ? renamed.at(function) : function;

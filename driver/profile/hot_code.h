@@ -1,5 +1,6 @@
 #pragma once
 
+#include "driver/profile/rounding.h"
 #include "driver/replay/project.h"
 #include "passes/profile/profile.h"
 
@@ -13,6 +14,7 @@ struct HotUnit {
   UnitId unit{};
   double share = 0;
   UnitProfile profile;
+  Rounding rounding = Rounding::Fixed;
 };
 
 /// What the search knows of a program.

@@ -11,6 +11,7 @@ std::vector<HotUnitId> membersOf(const Image &image, const Project &project, con
   const std::vector<UnitId> order = image.units();
   const auto belongs = [&](const HotUnit &hot) {
     return llvm::is_contained(order, hot.unit) && canMerge(project.units[hot.unit]) &&
+           hot.rounding != Rounding::Fragile &&
            llvm::count_if(project.images, [&](const Image &other) {
              return llvm::is_contained(other.units(), hot.unit);
            }) == 1;

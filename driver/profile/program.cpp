@@ -52,6 +52,15 @@ llvm::Expected<ProfiledProgram> profileProgram(const DiscoveredProgram &found,
   CT_TRY(code, pickHotUnits(project, profile.units, tunable));
 
   progress.stage("building the baseline");
+  for (HotUnit &hot : code.units) {
+    CT_CHECK(roundingOf(project.units[hot.unit], profile.parsed[hot.unit].bitcode,
+                        hot.profile.digest, plain, budget.end())
+                 .moveInto(hot.rounding));
+    if (hot.rounding == Rounding::Fragile)
+      progress.note(std::format("the floating-point results of {} depend on how it is optimised, "
+                                "so it gets only choices that keep them",
+                                project.units[hot.unit].source.filename().string()));
+  }
   CT_TRY(baseline, buildBaseline(project, profile, code, plain, budget.end()));
   IdVector<GroupId, MergeGroup> groups = findMergeGroups(project, profile, code, baseline, plain);
   code.canMerge = !groups.empty();

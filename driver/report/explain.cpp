@@ -46,10 +46,6 @@ constexpr Wording wordings[] = {
   {"polly.register-1", "third loop from the inside unrolled VALUE times into the innermost", ""},
   {"polly.register-2", "second loop from the inside unrolled VALUE times into the innermost", ""},
   {"polly.innermost", "loop number VALUE from the inside put innermost", ""},
-  {"polly.stripmine", "VALUE iterations of a parallel loop moved innermost, to be vectorised",
-   "-mllvm -polly -mllvm -polly-vectorizer=stripmine -mllvm -polly-prevect-width=VALUE"},
-  {"pass.loop-interchange", "LOOPS swapped where that is legal",
-   "-floop-interchange -mllvm -loop-interchange-profitabilities=ignore"},
   {"unroll=1", "LOOPS not unrolled", "#pragma clang loop unroll(disable)"},
   {"unroll", "LOOPS unrolled VALUE times", "#pragma clang loop unroll_count(VALUE)"},
   {"keep-rolled", "LOOPS never unrolled", "#pragma clang loop unroll(disable)"},
@@ -58,10 +54,6 @@ constexpr Wording wordings[] = {
   {"interleave", "LOOPS run VALUE vectors at a time", "#pragma clang loop interleave_count(VALUE)"},
   {"predicated-tail", "LOOPS ended with a masked vector",
    "#pragma clang loop vectorize_predicate(enable)"},
-  {"unroll-and-jam", "LOOPS unrolled VALUE times and the inner loops fused",
-   "#pragma unroll_and_jam(VALUE), with -mllvm -enable-unroll-and-jam"},
-  {"distribute", "LOOPS split so that a part can be vectorised",
-   "#pragma clang loop distribute(enable)"},
   {"peel", "LOOPS given VALUE iterations ahead", ""},
 };
 // clang-format on

@@ -11,9 +11,8 @@ namespace {
 constexpr std::pair<llvm::StringRef, llvm::StringRef> rules[] = {
     {"loop-vectorize", "slp-vectorizer loop-unroll vector-combine"},
     {"indvars", "loop-deletion loop-unroll loop-unroll-full loop-vectorize"},
-    {"licm", "unswitch indvars loop-idiom loop-vectorize loop-interchange"},
-    {"loop-rotate", "licm unswitch indvars loop-idiom loop-unroll loop-unroll-full loop-vectorize "
-                    "loop-interchange unroll-and-jam loop-fusion loop-flatten"},
+    {"licm", "unswitch indvars loop-idiom loop-vectorize"},
+    {"loop-rotate", "licm unswitch indvars loop-idiom loop-unroll loop-unroll-full loop-vectorize"},
     {"simplifycfg", "loop-rotate"},
     {"instcombine", "simplifycfg"},
     {"mem2reg", "*"},

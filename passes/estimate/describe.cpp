@@ -38,7 +38,7 @@ Function *cloneOf(const Function &function) {
     if (Function *clone =
             function.getParent()->getFunction((function.getName() + "." + level).str()))
       return clone;
-  return nullptr;
+  return function.getParent()->getFunction((function.getName() + "." + anyCpuSuffix).str());
 }
 
 using Calls = DenseMap<const Function *, double>;

@@ -1,6 +1,7 @@
 #include "passes/ir/merge.h"
 
 #include "passes/ir/digest.h"
+#include "passes/ir/frames.h"
 #include "passes/ir/frontend.h"
 #include "passes/ir/layout.h"
 
@@ -97,6 +98,7 @@ llvm::Expected<MergedCode> mergeBitcode(const std::vector<std::string> &members,
                  llvm::GlobalValue::dropLLVMManglingEscape(value.getName()).str());
     });
 
+  protectRecursion(merged);
   code.hidesVariables = sharedVariables() < sharedBefore;
   code.digest = codeDigest(merged);
   if (llvm::Error error = writeBitcode(merged, outputPath))

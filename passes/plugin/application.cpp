@@ -1,28 +1,29 @@
 #include "passes/plugin/application.h"
 
+#include "passes/ir/arithmetic.h"
+#include "passes/ir/frames.h"
 #include "passes/ir/sites.h"
 #include "passes/profile/annotate.h"
 #include "passes/transforms/callees.h"
 #include "passes/transforms/clones.h"
 #include "passes/transforms/conditions.h"
 #include "passes/transforms/deferred_errno.h"
-#include "passes/transforms/frames.h"
 #include "passes/transforms/inlining.h"
 #include "passes/transforms/loop_hints.h"
 #include "passes/transforms/marks.h"
 #include "passes/transforms/nests/polly.h"
 #include "passes/transforms/nests/subscripts.h"
 #include "passes/transforms/prefetch.h"
+#include "passes/transforms/select_cost.h"
 
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Transforms/Utils/LoopPeel.h>
-
-#include <set>
 
 namespace ct {
 
@@ -103,15 +104,19 @@ Error peel(Function &function, const Recipe &recipe, PassRunner &runner) {
   return Error::success();
 }
 
+bool changesInlining(const Choice &choice) {
+  return choice.entry == entries::profile || choice.entry.contains("inline");
+}
+
 /// These would not survive clang's own passes.
 void finishFunction(Function &function, const Recipe &choices, PassRunner &runner) {
   for (const auto &[entry, lookups] : {std::pair(entries::prefetchHashed, Lookups::Hashed),
                                        std::pair("prefetch-indexed", Lookups::Indexed)})
     if (const unsigned distance = numberOf(choices, entry); distance && workloadRan(function)) {
-      prefetchAhead(function, lookups, distance);
+      prefetchAhead(function, lookups, distance, runner);
       runner.forget(function);
     }
-  if (StringRef conditions = valueOf(choices, "conditions"); !conditions.empty()) {
+  if (StringRef conditions = valueOf(choices, entries::conditions); !conditions.empty()) {
     (conditions == "select" ? preferSelects : preferBranches)(function);
     runner.forget(function);
   }
@@ -122,26 +127,58 @@ void finishFunction(Function &function, const Recipe &choices, PassRunner &runne
 Application::Application(BoundRecipe bound, bool pretendOldCpu, PassRunner runner)
     : bound(std::move(bound)), pretendOldCpu(pretendOldCpu), runner(runner) {}
 
+Error Application::keepRounding(Module &module) {
+
+  const std::vector<Function *> functions = definitions(module);
+  const bool isLoose = any_of(functions, [&](Function *function) {
+    return mayBeLoose(*function, &runner.analysis<TargetLibraryAnalysis>(*function));
+  });
+  if (isLoose && bound.pinsArithmetic)
+    return createStringError("the code lets the compiler choose how to round");
+  isFragile =
+      isLoose || (!bound.pinsArithmetic && any_of(make_pointee_range(functions), hasFoldables));
+  if (isFragile)
+    std::erase_if(bound.recipe, actsEarly);
+  if (bound.pinsArithmetic)
+    for (Function *function : functions)
+      pinFoldables(*function);
+  return Error::success();
+}
+
+void Application::afterVectorizer(Function &function) const {
+  if (bound.pinsArithmetic || choicesByFunction.contains(function.getName()))
+    pinFoldables(function);
+}
+
+bool Application::wouldRoundOtherwise(Function &function, bool linkTimeFollows) {
+  return isFragile && (isLoose(function, runner.analysis<TargetLibraryAnalysis>(function)) ||
+                       mayYetFold(function, linkTimeFollows));
+}
+
 Error Application::start(Module &module) {
+  if (Error error = keepRounding(module))
+    return error;
   ScopedOptions options;
   if (Error error = options.set(settingsOf(bound.recipe, Effect::UnitOption)))
     return error;
   options.keep();
   silenceMissedHints(module.getContext());
 
+  const std::vector<Function *> chosen = markSites(module, bound);
   if (uses(bound.recipe, entries::profile))
     if (Error error = applyProfile(module, bound))
       return error;
-
-  std::vector<Function *> chosen = markSites(module, bound);
+  if (any_of(bound.recipe, changesInlining))
+    protectRecursion(module);
   if (Error error = applyInlining(chosen, bound.recipe))
     return error;
   for (Function *function : chosen)
-    if (valueOf(choicesAt(bound.recipe, siteName(*function)), "conditions") == "select")
+    if (valueOf(choicesAt(bound.recipe, siteName(*function)), entries::conditions) == "select")
       preferSelects(*function);
-  // Last, so that the copies inherit all of the above.
+  // Last, so that the copies inherit all of the above. LLVM inlines a private function sooner.
   for (Function *function : chosen)
-    makePrivateCopy(*function);
+    if (!isFragile)
+      makePrivateCopy(*function);
 
   for (Function *function : definitions(module))
     runner.forget(*function);
@@ -156,25 +193,25 @@ Error Application::beforeInlining(Module &module) {
   return Error::success();
 }
 
-Error Application::afterInlining(Module &module) {
-  Cloner cloner(pretendOldCpu);
+Error Application::afterInlining(Module &module, bool linkTimeFollows) {
+  Cloner cloner(pretendOldCpu, runner);
   for (Function *function : definitions(module)) {
     framesAfterInlining[function->getName()] = frameBytes(*function);
     if (!workloadRan(*function) && siteName(*function).empty())
       continue;
     std::vector<StringRef> inlined =
         chosenFunctionsIn(*function, LoopInfo(DominatorTree(*function)), bound.recipe);
-    if (inlined.empty())
+    if (inlined.empty() || wouldRoundOtherwise(*function, linkTimeFollows))
       continue;
 
     Recipe choices = mergedChoices(bound.recipe, inlined);
     Function *containing = function;
     if (const CpuLevel *level = findCpuLevel(valueOf(choices, entries::clone));
-        level && workloadRan(*function)) {
-      containing = &cloner.widen(*function, *level);
+        (level || uses(choices, entries::polly)) && workloadRan(*function)) {
+      containing = &cloner.copyToTune(*function, level);
       framesAfterInlining[containing->getName()] = frameBytes(*containing);
-      runner.forget(*function);
     }
+    pinFoldables(*containing);
     applyAttributes(*containing, choices);
     runner.forget(*containing);
     choicesByFunction[containing->getName()] = std::move(choices);
@@ -195,11 +232,18 @@ Error Application::beforeVectorizer(Function &function) {
 }
 
 Error Application::finish(Module &module) {
+  const bool forcesSelects = uses(bound.recipe, entries::conditions);
+  const bool favoursSelects =
+      numberOf(bound.recipe, "speculation-threshold") > 0 || uses(bound.recipe, "cmov-to-branch");
   for (Function *function : definitions(module)) {
     Recipe choices = choicesByFunction.lookup(function->getName());
     if (Error error = runPassesAt(places::last, *function, choices))
       return error;
     finishFunction(*function, choices, runner);
+    if (forcesSelects)
+      settleBranches(*function);
+    if (forcesSelects || favoursSelects)
+      boundSelectCost(*function, !favoursSelects, runner);
   }
   removeMarks(module);
   done = true;
@@ -236,10 +280,7 @@ Error Application::runReplacement(Module &module) {
 }
 
 Error Application::runPass(const Choice &choice, Function &function) {
-  const Effect &effect = entryOf(choice).effect;
-  if (effect.means == Effect::OutsidePass && !workloadRan(function))
-    return Error::success();
-  return runner.run(effect.passes, function, settingsOf(choice));
+  return runner.run(entryOf(choice).effect.passes, function);
 }
 
 Error Application::runPassesAt(StringRef place, Function &function, const Recipe &choices) {
@@ -260,21 +301,12 @@ Error Application::applyLoopChoices(Function &function, const Recipe &choices) {
   if (Error error = peel(function, bound.recipe, runner))
     return error;
 
-  std::set<StringRef> passes;
   for (Loop *loop : runner.analysis<LoopAnalysis>(function).getLoopsInPreorder()) {
     addHints(*loop, settingsOf(choices, Effect::LoopHint));
-    std::optional<LoopSite> site = siteOf(*loop);
-    if (!site)
-      continue;
-    Recipe ofLoop = choicesAt(bound.recipe, site->function, site->index);
-    addHints(*loop, settingsOf(ofLoop, Effect::LoopHint));
-    for (const Choice &choice : ofLoop)
-      passes.insert(entryOf(choice).effect.passes);
+    if (const std::optional<LoopSite> site = siteOf(*loop))
+      addHints(*loop,
+               settingsOf(choicesAt(bound.recipe, site->function, site->index), Effect::LoopHint));
   }
-  for (StringRef pass : passes)
-    if (!pass.empty() && workloadRan(function))
-      if (Error error = runner.run(pass, function))
-        return error;
   return Error::success();
 }
 

@@ -17,9 +17,11 @@ public:
   /// After the first clean-up.
   llvm::Error beforeInlining(llvm::Module &module);
   /// Finds the containing functions; makes clones; adds attributes and loop hints.
-  llvm::Error afterInlining(llvm::Module &module);
+  llvm::Error afterInlining(llvm::Module &module, bool linkTimeFollows);
   /// Polly, and the passes chosen for this place.
   llvm::Error beforeVectorizer(llvm::Function &function);
+  /// The vectorisers make calls that are not pinned.
+  void afterVectorizer(llvm::Function &function) const;
   /// The last passes; then checks the result and removes the marks.
   llvm::Error finish(llvm::Module &module);
 
@@ -28,6 +30,8 @@ public:
   bool finished() const { return done; }
 
 private:
+  llvm::Error keepRounding(llvm::Module &module);
+  bool wouldRoundOtherwise(llvm::Function &function, bool linkTimeFollows);
   bool replacesPipeline() const;
   llvm::Error runReplacement(llvm::Module &module);
   llvm::Error runPass(const Choice &choice, llvm::Function &function);
@@ -41,6 +45,8 @@ private:
   /// By function name, from `afterInlining` on.
   llvm::StringMap<Recipe> choicesByFunction;
   llvm::StringMap<uint64_t> framesAfterInlining;
+  /// Its floating-point results hang on what clang does until inlining is over.
+  bool isFragile = false;
   bool done = false;
 };
 

@@ -61,7 +61,10 @@ struct Plugin {
     int index = matched ? static_cast<int>(bound - request->boundRecipes.begin()) : -1;
     if (Error error = appendReply(request->replyPath, {module.getModuleIdentifier(), index}))
       return error;
-    if (!matched || bound->recipe.empty() || level == OptimizationLevel::O0)
+    if (!matched || level == OptimizationLevel::O0)
+      return Error::success();
+    bound->recipe = withoutRetired(std::move(bound->recipe));
+    if (bound->recipe.empty() && !bound->pinsArithmetic)
       return Error::success();
 
     application.emplace(std::move(*bound), request->pretendOldCpu,
@@ -97,11 +100,12 @@ Stage<Module> firstStage(const std::shared_ptr<Plugin> &plugin, OptimizationLeve
 
 /// The stages drop the analyses of the functions that they change. Dropping those of the others
 /// could change their code.
-template <typename Unit>
-Stage<Unit> stage(const std::shared_ptr<Plugin> &plugin, Error (Application::*step)(Unit &)) {
+template <typename Unit, typename... More>
+Stage<Unit> stage(const std::shared_ptr<Plugin> &plugin,
+                  Error (Application::*step)(Unit &, More...), More... more) {
   return {{}, [=](Unit &unit, AnalysisManager<Unit> &) {
             if (plugin->active())
-              plugin->refuseOn((*plugin->application.*step)(unit), unit.getContext());
+              plugin->refuseOn((*plugin->application.*step)(unit, more...), unit.getContext());
             return PreservedAnalyses::all();
           }};
 }
@@ -118,8 +122,9 @@ void registerStages(PassBuilder &builder) {
   builder.registerPipelineEarlySimplificationEPCallback([=](ModulePassManager &passes, auto...) {
     passes.addPass(stage(plugin, &Application::beforeInlining));
   });
-  builder.registerOptimizerEarlyEPCallback([=](ModulePassManager &passes, auto...) {
-    passes.addPass(stage(plugin, &Application::afterInlining));
+  builder.registerOptimizerEarlyEPCallback([=](ModulePassManager &passes, OptimizationLevel,
+                                               ThinOrFullLTOPhase phase) {
+    passes.addPass(stage(plugin, &Application::afterInlining, phase != ThinOrFullLTOPhase::None));
     plugin->vectorises = false;
   });
   builder.registerVectorizerStartEPCallback([=](FunctionPassManager &passes, OptimizationLevel) {
@@ -136,6 +141,12 @@ void registerStages(PassBuilder &builder) {
 
   PassInstrumentationCallbacks &callbacks = *builder.getPassInstrumentationCallbacks();
   keepHintedSumsInOrder(callbacks);
+  callbacks.registerAfterPassCallback(
+      [=](StringRef pass, const Any &unit, const PreservedAnalyses &) {
+        if (const auto *function = any_cast<const Function *>(&unit);
+            function && pass.contains("Vector") && plugin->active())
+          plugin->application->afterVectorizer(const_cast<Function &>(**function));
+      });
   callbacks.registerShouldRunOptionalPassCallback([=](StringRef pass, const Any &) {
     return !plugin->active() || plugin->application->allows(pass);
   });

@@ -28,6 +28,26 @@ const Entry *findEntry(llvm::StringRef name) {
   return found != byName.end() && (*found)->name == name ? *found : nullptr;
 }
 
+bool isRetired(llvm::StringRef name) {
+  // docs/reliability.md has the reasons.
+  static constexpr llvm::StringRef retired[] = {"distribute",
+                                                "pass.dfa-jump-threading",
+                                                "pass.gvn-hoist",
+                                                "pass.loop-flatten",
+                                                "pass.loop-fusion",
+                                                "pass.loop-interchange",
+                                                "pass.loop-versioning-licm",
+                                                "pass.newgvn",
+                                                "pass.slsr",
+                                                "pass.unroll-and-jam",
+                                                "polly.inner-tile",
+                                                "polly.matmul",
+                                                "polly.stripmine",
+                                                "unroll-and-jam",
+                                                "vectorize-in-order"};
+  return llvm::is_contained(retired, name);
+}
+
 bool runsOnThisCpu(const Entry &entry, llvm::StringRef value) {
   if (entry.name != entries::clone)
     return true;

@@ -11,7 +11,7 @@ namespace ct {
 enum class Scope { Unit, Function, Loop };
 
 /// What the code at a site must be like for an entry to be worth a candidate there.
-enum class Suits { Anything, Loops, LoopNests, InnerLoops, OuterLoops, Branches, Calls };
+enum class Suits { Anything, Loops, LoopNests, InnerLoops, Branches, Calls };
 
 /// How the plugin carries out a choice.
 struct Effect {
@@ -23,15 +23,13 @@ struct Effect {
     EarlyLoopHint, ///< The settings are `llvm.loop.` metadata, added before any optimisation.
     LoopHint,      ///< Likewise after inlining. At function scope, for all its loops.
     PollyLoopHint, ///< Likewise for the innermost loops that Polly generates.
-    ClangPass,     ///< The passes are in clang's pipeline. The settings are options while they run.
-    OutsidePass,   ///< Likewise, but they are not, so they see only code that the workload ran.
+    ClangPass,     ///< Runs the passes, which are all in clang's own pipeline.
   };
 
   Means means = Code;
-  /// Words of the form `name=value`, where `{}` stands for the chosen value. The elements of a
-  /// list option are `name#1`, `name#2` and so on.
+  /// Words of the form `name=value`, where `{}` stands for the chosen value.
   llvm::StringRef settings;
-  /// In the syntax of `opt -passes`. For a loop hint, the passes that act on it if clang's do not.
+  /// In the syntax of `opt -passes`.
   llvm::StringRef passes;
 };
 
@@ -64,6 +62,9 @@ llvm::ArrayRef<Entry> catalogue();
 /// Null if there is none of that name.
 const Entry *findEntry(llvm::StringRef name);
 
+/// Whether an earlier release had this entry. Stored recipes may name it, and are used without it.
+bool isRetired(llvm::StringRef name);
+
 /// Entries that the driver has to know by name.
 namespace entries {
 inline constexpr const char *pipeline = "pipeline";      ///< Unit: `replace`.
@@ -71,8 +72,12 @@ inline constexpr const char *profile = "profile";        ///< Unit: use the work
 inline constexpr const char *callees = "likely-callees"; ///< Unit: needs `profile`.
 inline constexpr const char *prefetchHashed = "prefetch-hashed"; ///< Function: a distance.
 inline constexpr const char *clone = "clone";                    ///< Function: `avx2` or `avx512`.
-inline constexpr const char *polly = "polly";                    ///< Function: `on`.
+inline constexpr const char *conditions = "conditions"; ///< Function: `select` or `branch`.
+inline constexpr const char *polly = "polly";           ///< Function: `on`.
 } // namespace entries
+
+/// Ends the name of a function's copy that is for long loops on any CPU. Others end in their level.
+inline constexpr const char *anyCpuSuffix = "tuned";
 
 /// The values of a pass entry.
 namespace places {

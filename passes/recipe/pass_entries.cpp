@@ -23,15 +23,6 @@ Entry modulePass(llvm::StringRef name, llvm::StringRef summary, llvm::StringRef 
           {Effect::ClangPass, "", passes}};
 }
 
-/// Never early: inlining would carry its work into callers that the workload did not run.
-Entry outsidePass(llvm::StringRef name, Suits suits, int weight, llvm::StringRef summary,
-                  llvm::StringRef passes, llvm::StringRef options = "") {
-  const Values afterInlining = {places::beforeVectorizer, places::last};
-  return {name,          Entry::Pass, Scope::Function,
-          afterInlining, "",          suits,
-          weight,        summary,     {Effect::OutsidePass, options, passes}};
-}
-
 } // namespace
 
 std::vector<Entry> passes() {
@@ -97,23 +88,6 @@ std::vector<Entry> passes() {
     modulePass("pass.function-attrs", "infer what functions do", "cgscc(function-attrs)"),
     modulePass("pass.deadargelim", "remove unused arguments", "deadargelim"),
     modulePass("pass.argpromotion", "pass values in place of pointers", "cgscc(argpromotion)"),
-
-    outsidePass("pass.loop-interchange", LoopNests, 3, "swap nested loops wherever that is legal",
-                "loop(loop-interchange)", "loop-interchange-profitabilities=ignore"),
-    outsidePass("pass.unroll-and-jam", LoopNests, 1, "unroll outer loops and fuse the inner",
-                "loop(loop-unroll-and-jam)",
-                "allow-unroll-and-jam=true unroll-and-jam-count=4 unroll-and-jam-threshold=400"),
-    outsidePass("pass.loop-fusion", Loops, 1, "fuse adjacent loops", "loop-simplify,loop-fusion"),
-    outsidePass("pass.loop-flatten", LoopNests, 1, "turn a nest into one loop",
-                "loop(loop-flatten)"),
-    outsidePass("pass.loop-versioning-licm", Loops, 2, "hoist invariant accesses behind a check",
-                "loop(loop-versioning-licm),loop-mssa(licm<allowspeculation>)"),
-    outsidePass("pass.dfa-jump-threading", Branches, 3, "jump straight to a switch's next state",
-                "dfa-jump-threading,simplifycfg"),
-    outsidePass("pass.gvn-hoist", Branches, 1, "hoist what all branches compute", "gvn-hoist"),
-    outsidePass("pass.newgvn", Anything, 1, "remove redundant values optimistically", "newgvn"),
-    outsidePass("pass.slsr", Anything, 1, "derive products and addresses from earlier ones",
-                "separate-const-offset-from-gep,slsr,early-cse"),
   };
   // clang-format on
 }

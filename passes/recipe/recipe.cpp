@@ -41,7 +41,20 @@ bool uses(const Recipe &recipe, llvm::StringRef entry) {
   return llvm::any_of(recipe, [&](const Choice &choice) { return choice.entry == entry; });
 }
 
+bool actsEarly(const Choice &choice) {
+  return choice.function.empty() || choice.value == places::early ||
+         choice.entry.starts_with("inline") ||
+         findEntry(choice.entry)->effect.means == Effect::EarlyLoopHint ||
+         (choice.entry == entries::conditions && choice.value == "select");
+}
+
+Recipe withoutRetired(Recipe recipe) {
+  std::erase_if(recipe, [](const Choice &choice) { return isRetired(choice.entry); });
+  return recipe;
+}
+
 Recipe normalised(Recipe recipe) {
+  recipe = withoutRetired(std::move(recipe));
   std::set<std::pair<std::string, std::string>> chosen;
   for (const Choice &choice : recipe)
     chosen.emplace(choice.function, choice.entry);
@@ -126,22 +139,27 @@ bool isInCatalogue(const Choice &choice, llvm::json::Path path) {
 }
 
 bool fromJSON(const llvm::json::Value &value, Choice &choice, llvm::json::Path path) {
-  return readChoice(value, choice, path) && isInCatalogue(choice, path);
+  return readChoice(value, choice, path) &&
+         (isRetired(choice.entry) || isInCatalogue(choice, path));
 }
 
 llvm::json::Value toJSON(const BoundRecipe &bound) {
   llvm::json::Object counts;
   for (const auto &[function, counters] : bound.counts)
     counts[function] = counters;
-  return llvm::json::Object{
+  llvm::json::Object object{
       {"digest", bound.digest}, {"recipe", bound.recipe}, {"counts", std::move(counts)}};
+  if (bound.pinsArithmetic)
+    object["pinsArithmetic"] = true;
+  return object;
 }
 
 bool fromJSON(const llvm::json::Value &value, BoundRecipe &bound, llvm::json::Path path) {
   bound = {};
   llvm::json::ObjectMapper object(value, path);
   if (!object || !object.map("digest", bound.digest) || !object.map("recipe", bound.recipe) ||
-      !object.mapOptional("counts", bound.counts))
+      !object.mapOptional("counts", bound.counts) ||
+      !object.mapOptional("pinsArithmetic", bound.pinsArithmetic))
     return false;
   return bound.recipe.size() <= maxChoices || refuse(path.field("recipe"), "too many choices");
 }

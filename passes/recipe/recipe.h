@@ -37,8 +37,13 @@ void choose(Recipe &recipe, const Choice &choice);
 
 bool uses(const Recipe &recipe, llvm::StringRef entry);
 
-/// Drops choices whose `needs` is missing and sorts the settings, keeping the order of passes, so
-/// that recipes with the same meaning compare equal.
+/// Whether the choice can alter what clang does before inlining is over.
+bool actsEarly(const Choice &choice);
+
+Recipe withoutRetired(Recipe recipe);
+
+/// Drops retired choices and those whose `needs` is missing, and sorts the settings, keeping the
+/// order of passes, so that recipes with the same meaning compare equal.
 Recipe normalised(Recipe recipe);
 
 /// Names of options, attributes or loop hints, with their values.
@@ -51,6 +56,7 @@ Settings settingsOf(const Choice &choice);
 std::string describe(const Recipe &recipe);
 
 /// Reading refuses an unknown entry, a value that is not listed, or a site of the wrong scope.
+/// A retired entry passes.
 llvm::json::Value toJSON(const Choice &choice);
 bool fromJSON(const llvm::json::Value &value, Choice &choice, llvm::json::Path path);
 /// The two halves of that reading.
@@ -66,6 +72,8 @@ struct BoundRecipe {
   std::string digest; ///< See `codeDigest`.
   Recipe recipe;
   Counts counts;
+  /// Clang's build of this code was seen to fold no floating point. See passes/ir/arithmetic.h.
+  bool pinsArithmetic = false;
 };
 
 llvm::json::Value toJSON(const BoundRecipe &bound);

@@ -59,22 +59,19 @@ std::vector<Entry> functionSettings() {
 
 std::vector<Entry> pollySettings() {
   return {
-    // The other entries override these settings. Polly would take an unroll hint as an order to
-    // do nothing else, so it is told to leave hints alone.
+    // Blocking takes the place of Polly's own tiling. Polly would take an unroll hint as an order
+    // to do nothing else, so it is told to leave hints alone.
     function(entries::polly, {"on"}, LoopNests, 10,
              "reorder loop nests with Polly, and block them for the cache, vectors and registers",
              {PollyOption,
               "polly-postopts=false polly-pragma-based-opts=false polly-ast-detect-parallel=true "
-              "polly-pattern-matching-based-opts=false polly-dependences-computeout=4000000 "
-              "polly-tile-sizes#1=32 polly-tile-sizes#2=32 polly-tile-sizes#3=32"}),
+              "polly-pattern-matching-based-opts=false polly-dependences-computeout=4000000"}),
 
-    polly("polly.tile-1", {"4", "8", "16", "64", "128"}, 4, "tile size of the outermost loop (32)",
-          "polly-tile-sizes#1={}"),
-    polly("polly.tile-2", {"8", "16", "64", "128"}, 4, "tile size of the middle loops (32)",
-          "polly-tile-sizes#2={}"),
+    polly("polly.tile-1", {"4", "8", "16", "64", "128"}, 4, "tile size of the outermost loop (32)", ""),
+    polly("polly.tile-2", {"8", "16", "64", "128"}, 4, "tile size of the middle loops (32)", ""),
     polly("polly.tile-3", {"32", "64", "128", "256", "2048"}, 6,
-          "tile size of the innermost loop (512)", "polly-tile-sizes#3={}"),
-    polly("polly.tiling", {"off"}, 6, "tile for the cache", "polly-tiling={}"),
+          "tile size of the innermost loop (512)", ""),
+    polly("polly.tiling", {"off"}, 6, "tile for the cache", ""),
     polly("polly.register-1", {"1", "2", "4", "8"}, 5,
           "iterations of the third loop from the inside to jam into the innermost", ""),
     polly("polly.register-2", {"1", "2", "4", "8"}, 7,
@@ -102,19 +99,6 @@ std::vector<Entry> pollySettings() {
           "vectorize.width={}", PollyLoopHint),
     polly("polly.predicated-tail", {"on"}, 3, "mask the last vector of the new loops",
           "vectorize.predicate.enable={}", PollyLoopHint),
-
-    // These take Polly's own tiling instead of blocking. Its tile sizes go by position.
-    polly("polly.stripmine", {"4", "8", "16", "32"}, 6,
-          "move this many iterations of a parallel loop innermost, to be vectorised",
-          "polly-postopts=true polly-vectorizer=stripmine polly-prevect-width={}"),
-    polly("polly.inner-tile", {"4", "8", "16"}, 1, "size of a second level of tiles",
-          "polly-postopts=true polly-2nd-level-tiling=true polly-2nd-level-default-tile-size={}"),
-    // The cache sizes are fixed, and small enough for the packed operands to fit on the stack.
-    polly("polly.matmul", {"on"}, 1, "give matrix products packed operands and a register kernel",
-          "polly-postopts=true polly-pattern-matching-based-opts=true "
-          "polly-target-1st-cache-level-size=32768 polly-target-1st-cache-level-associativity=8 "
-          "polly-target-2nd-cache-level-size=65536 polly-target-2nd-cache-level-associativity=8 "
-          "polly-target-throughput-vector-fma=2 polly-pattern-matching-nc-quotient=6"),
   };
 }
 
@@ -130,10 +114,6 @@ std::vector<Entry> loopSettings() {
          {LoopHint, "interleave.count={}"}),
     loop("predicated-tail", {"on"}, InnerLoops, 2, "mask the last vector instead of a scalar tail",
          {LoopHint, "vectorize.predicate.enable={}"}),
-    loop("unroll-and-jam", {"2", "4", "8"}, OuterLoops, 3, "unroll it and fuse the inner loops",
-         {LoopHint, "unroll_and_jam.count={}", "loop(loop-unroll-and-jam)"}),
-    loop("distribute", {"on"}, InnerLoops, 2, "split off the part that can be vectorised",
-         {LoopHint, "distribute.enable={}"}),
     loop("peel", {"1", "2", "4"}, InnerLoops, 1, "iterations to run ahead of the loop"),
   };
 }

@@ -66,8 +66,6 @@ std::vector<Entry> unitSettings() {
            "vectorizer-maximize-bandwidth={}"),
     option("vectorize-strided", {"off"}, Loops, 1,
            "vectorise strided accesses with shuffles", "enable-interleaved-mem-accesses={}"),
-    option("vectorize-in-order", {"on"}, Loops, 1,
-           "vectorise floating-point sums, adding in source order", "force-ordered-reductions={}"),
     option("vector-interleave", {"1", "4", "8"}, Loops, 2,
            "most vector iterations to overlap", "force-target-max-vector-interleave={}"),
 

@@ -1,6 +1,8 @@
 #include "passes/transforms/clones.h"
 
+#include "passes/ir/arithmetic.h"
 #include "passes/transforms/cpu_dispatch.h"
+#include "passes/transforms/shapes.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/IRBuilder.h>
@@ -34,11 +36,6 @@ bool holdsWideVector(Type *type) {
 }
 
 bool preventsClone(const Instruction &instruction) {
-  // These flags let the result depend on the vector width and on FMA.
-  if (isa<FPMathOperator>(instruction) &&
-      (instruction.hasAllowReassoc() || instruction.hasAllowContract() ||
-       instruction.hasAllowReciprocal() || instruction.hasApproxFunc()))
-    return true;
   const auto *call = dyn_cast<CallBase>(&instruction);
   if (!call)
     return false;
@@ -55,15 +52,14 @@ bool preventsClone(const Instruction &instruction) {
   }
 }
 
-bool canClone(const Function &function, const CpuLevel &level) {
-  auto refused = [&](const CpuFeature &feature) { return lists(function, '-', feature.name); };
+bool canClone(const Function &function) {
   for (auto attribute : {Attribute::Naked, Attribute::StrictFP, Attribute::NoImplicitFloat,
                          Attribute::PresplitCoroutine, Attribute::ReturnsTwice})
     if (function.hasFnAttribute(attribute))
       return false;
   return !function.isVarArg() && !function.hasAvailableExternallyLinkage() &&
          function.getCallingConv() != CallingConv::X86_INTR &&
-         !holdsWideVector(function.getFunctionType()) && none_of(level.features, refused) &&
+         !holdsWideVector(function.getFunctionType()) &&
          none_of(function, [](const BasicBlock &block) { return block.hasAddressTaken(); }) &&
          none_of(instructions(function), preventsClone);
 }
@@ -81,24 +77,33 @@ void splitMultiplyAdds(Function &function) {
   }
 }
 
-Function &copyFor(Function &function, const CpuLevel &level) {
+Function &copyOf(Function &function, StringRef suffix) {
   ValueToValueMapTy map;
   Function &copy = *CloneFunction(&function, map);
-  copy.setName(function.getName() + "." + level.name);
+  copy.setName(function.getName() + "." + suffix);
   copy.setLinkage(GlobalValue::InternalLinkage);
   copy.setComdat(nullptr);
+  // Inlined at link time, it would take its instructions past the check.
+  copy.removeFnAttr(Attribute::AlwaysInline);
+  copy.addFnAttr(Attribute::NoInline);
+  return copy;
+}
 
+void widen(Function &copy, const CpuLevel &level) {
+  if (!fusesMultiplyAdds(copy)) {
+    splitMultiplyAdds(copy);
+    // The linker would inline a multiply-add of another unit, which would then be fused.
+    for (Instruction &instruction : instructions(copy))
+      if (auto *call = dyn_cast<CallBase>(&instruction);
+          call && !isa<IntrinsicInst>(call) && !call->isInlineAsm()) {
+        call->removeFnAttr(Attribute::AlwaysInline);
+        call->setIsNoInline();
+      }
+  }
   for (const CpuFeature &feature : level.features)
     addFeatures(copy, std::string("+") + feature.name);
   // LLVM assumes that AVX-512 comes with fast gathers, but on many CPUs separate loads beat them.
   addFeatures(copy, "+prefer-no-gather,+prefer-no-scatter");
-  // Inlined at link time, it would take its instructions past the check.
-  copy.removeFnAttr(Attribute::AlwaysInline);
-  copy.addFnAttr(Attribute::NoInline);
-
-  if (!lists(function, '+', "fma") && !lists(function, '+', "fma4"))
-    splitMultiplyAdds(copy);
-  return copy;
 }
 
 } // namespace
@@ -108,20 +113,33 @@ void addFeatures(Function &function, StringRef features) {
   function.addFnAttr("target-features", (old + (old.empty() ? "" : ",") + features).str());
 }
 
-Function &Cloner::widen(Function &function, const CpuLevel &level) {
-  if (Triple(function.getParent()->getTargetTriple()).getArch() != Triple::x86_64)
+Function &Cloner::copyToTune(Function &function, const CpuLevel *level) {
+  const auto listed = [&](char sign) {
+    return [&, sign](const CpuFeature &feature) { return lists(function, sign, feature.name); };
+  };
+  if (level && (function.getParent()->getTargetTriple().getArch() != Triple::x86_64 ||
+                any_of(level->features, listed('-'))))
+    level = nullptr;
+  const CpuLevel *lacking = level && !all_of(level->features, listed('+')) ? level : nullptr;
+  const bool isCopyable = canClone(function);
+  if (lacking && !isCopyable)
     return function;
 
-  Function *wide = &function;
-  if (!all_of(level.features, [&](const CpuFeature &f) { return lists(function, '+', f.name); })) {
-    if (!canClone(function, level))
-      return function;
-    wide = &copyFor(function, level);
-    addDispatch(function, *wide, level, pretendOldCpu);
-    clones.push_back({&function, wide, &level});
+  Function *tuned = &function;
+  if (Instruction *shapeTest = isCopyable ? addShapeTest(function, runner) : nullptr;
+      shapeTest || lacking) {
+    tuned = &copyOf(function, lacking ? lacking->name : anyCpuSuffix);
+    addDispatch(function, *tuned, lacking, shapeTest, pretendOldCpu);
+    runner.forget(function);
+    if (lacking)
+      widen(*tuned, *lacking);
+    // Each call of the others has to go through the test.
+    if (!shapeTest)
+      clones.push_back({&function, tuned, lacking});
   }
-  wide->addFnAttr("prefer-vector-width", level.vectorBits);
-  return *wide;
+  if (level)
+    tuned->addFnAttr("prefer-vector-width", level->vectorBits);
+  return *tuned;
 }
 
 void Cloner::connectClones() {

@@ -1,26 +1,23 @@
 #pragma once
 
 #include "passes/recipe/cpu_levels.h"
+#include "passes/transforms/pass_runner.h"
 
 #include <vector>
-
-namespace llvm {
-class Function;
-}
 
 namespace ct {
 
 /// `features` is like `+avx,-bmi`, and overrides those that the function has.
 void addFeatures(llvm::Function &function, llvm::StringRef features);
 
-/// Makes a unit's copies of functions for newer x86-64 CPUs.
+/// Makes a unit's copies of functions, for newer x86-64 CPUs and for long loops.
 class Cloner {
 public:
-  explicit Cloner(bool pretendOldCpu) : pretendOldCpu(pretendOldCpu) {}
+  Cloner(bool pretendOldCpu, PassRunner &runner) : pretendOldCpu(pretendOldCpu), runner(runner) {}
 
-  /// Returns the function to go on tuning: the clone; or `function` itself, if it already has the
-  /// level or if a clone could give other bits or break a call.
-  llvm::Function &widen(llvm::Function &function, const CpuLevel &level);
+  /// Returns the function to go on tuning: a copy; or `function` itself, if a copy would serve
+  /// every call or could break one. The level may be null.
+  llvm::Function &copyToTune(llvm::Function &function, const CpuLevel *level);
 
   /// Lets clones of one level call each other without asking about the CPU again.
   void connectClones();
@@ -32,6 +29,7 @@ private:
   };
 
   bool pretendOldCpu;
+  PassRunner &runner;
   std::vector<Clone> clones;
 };
 

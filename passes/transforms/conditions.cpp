@@ -14,21 +14,6 @@ using namespace llvm;
 
 namespace {
 
-void turnIntoBranch(SelectInst &select) {
-  IRBuilder<> builder(&select);
-  BasicBlock *before = select.getParent();
-  // A select on poison is harmless, but a branch on it is undefined.
-  Instruction *taken =
-      SplitBlockAndInsertIfThen(builder.CreateFreeze(select.getCondition()), &select, false,
-                                select.getMetadata(LLVMContext::MD_prof));
-  builder.SetInsertPoint(&select);
-  PHINode *result = builder.CreatePHI(select.getType(), 2);
-  result->addIncoming(select.getTrueValue(), taken->getParent());
-  result->addIncoming(select.getFalseValue(), before);
-  select.replaceAllUsesWith(result);
-  select.eraseFromParent();
-}
-
 /// A profile that shows one way nine times in ten shows a branch that the CPU will predict.
 bool isOneSided(const Instruction &decision) {
   uint64_t taken = 0, untaken = 0;
@@ -51,6 +36,47 @@ void preferSelects(Function &function) {
     if (decides && !isOneSided(instruction))
       instruction.setMetadata(LLVMContext::MD_unpredictable, unpredictable);
   }
+}
+
+void settleBranches(Function &function) {
+  for (BasicBlock &block : function)
+    block.getTerminator()->setMetadata(LLVMContext::MD_unpredictable, nullptr);
+}
+
+std::vector<Instruction *> workFor(const Use &value) {
+  const BasicBlock *block = cast<Instruction>(value.getUser())->getParent();
+  std::vector<Instruction *> work;
+  SmallPtrSet<const User *, 16> inside;
+  auto *step = dyn_cast<Instruction>(value);
+  if (step && (!step->hasOneUse() || step->getParent() != block))
+    return work;
+  for (; step; step = step->getPrevNode())
+    if (!isa<PHINode, AllocaInst>(step) && !step->mayReadOrWriteMemory() &&
+        !step->mayHaveSideEffects() && !step->use_empty() &&
+        (step == value ||
+         all_of(step->users(), [&](const User *user) { return inside.contains(user); }))) {
+      work.push_back(step);
+      inside.insert(step);
+    }
+  return work;
+}
+
+void turnIntoBranch(SelectInst &select) {
+  const std::array work = {workFor(select.getOperandUse(1)), workFor(select.getOperandUse(2))};
+  IRBuilder<> builder(&select);
+  std::array<Instruction *, 2> ways = {};
+  // A select on poison is harmless, but a branch on it is undefined.
+  SplitBlockAndInsertIfThenElse(builder.CreateFreeze(select.getCondition()), &select, ways.data(),
+                                &ways[1], select.getMetadata(LLVMContext::MD_prof));
+  builder.SetInsertPoint(&select);
+  PHINode *result = builder.CreatePHI(select.getType(), 2);
+  for (const auto &[way, end] : enumerate(ways)) {
+    for (Instruction *step : reverse(work[way]))
+      step->moveBefore(end->getIterator());
+    result->addIncoming(select.getOperand(way + 1), end->getParent());
+  }
+  select.replaceAllUsesWith(result);
+  select.eraseFromParent();
 }
 
 void preferBranches(Function &function) {

@@ -110,34 +110,29 @@ void emitHandOver(IRBuilder<> &builder, Function &original, Function &clone) {
     builder.CreateRet(call);
 }
 
-/// Returns the old entry's code, now a block after a new entry that holds the frame.
-BasicBlock *detachBody(Function &function) {
+/// Leaves the frame and the shape test in the entry block, with no terminator. Returns the rest.
+BasicBlock *detachBody(Function &function, Instruction *shapeTest) {
   BasicBlock &entry = function.getEntryBlock();
   SmallVector<AllocaInst *> frame;
   for (Instruction &instruction : entry)
     if (auto *slot = dyn_cast<AllocaInst>(&instruction); slot && slot->isStaticAlloca())
       frame.push_back(slot);
-  auto *newEntry = BasicBlock::Create(function.getContext(), "dispatch", &function, &entry);
+  BasicBlock *body = entry.splitBasicBlock(shapeTest ? shapeTest->getNextNode() : &entry.front());
+  entry.getTerminator()->eraseFromParent();
   for (AllocaInst *slot : frame)
-    slot->moveBefore(*newEntry, newEntry->end());
-  return &entry;
+    if (slot->getParent() == body)
+      slot->moveBefore(entry, entry.end());
+  return body;
 }
 
-} // namespace
-
-void addDispatch(Function &original, Function &clone, const CpuLevel &level, bool pretendOldCpu) {
+void emitCpuTest(IRBuilder<> &builder, const CpuLevel &level, bool pretendOldCpu,
+                 BasicBlock *handOver, BasicBlock *body) {
+  Function &original = *body->getParent();
   LLVMContext &context = original.getContext();
   GlobalVariable &answer = answerFor(*original.getParent(), level, pretendOldCpu);
   Function &check = checkFor(*original.getParent(), level, answer);
-
-  BasicBlock *body = detachBody(original);
-  auto *handOver = BasicBlock::Create(context, "new.cpu", &original, body);
   auto *notYes = BasicBlock::Create(context, "maybe.old.cpu", &original, body);
   auto *ask = BasicBlock::Create(context, "unknown.cpu", &original, body);
-
-  IRBuilder<> builder(&original.getEntryBlock());
-  if (DISubprogram *scope = original.getSubprogram())
-    builder.SetCurrentDebugLocation(DILocation::get(context, 0, 0, scope));
   auto answerIs = [&](Answer expected) {
     LoadInst *value = builder.CreateLoad(builder.getInt8Ty(), &answer);
     value->setAtomic(AtomicOrdering::Monotonic);
@@ -153,11 +148,31 @@ void addDispatch(Function &original, Function &clone, const CpuLevel &level, boo
   builder.CreateCall(&check)->setCallingConv(check.getCallingConv());
   builder.CreateCondBr(answerIs(Yes), handOver, body);
 
-  builder.SetInsertPoint(handOver);
-  emitHandOver(builder, original, clone);
-
   original.removeFnAttr(Attribute::Memory);
   original.removeFnAttr(Attribute::Speculatable);
+}
+
+} // namespace
+
+void addDispatch(Function &original, Function &clone, const CpuLevel *level, Instruction *shapeTest,
+                 bool pretendOldCpu) {
+  LLVMContext &context = original.getContext();
+  BasicBlock *body = detachBody(original, shapeTest);
+  auto *handOver = BasicBlock::Create(context, "tuned", &original, body);
+  IRBuilder<> builder(&original.getEntryBlock());
+  if (DISubprogram *scope = original.getSubprogram())
+    builder.SetCurrentDebugLocation(DILocation::get(context, 0, 0, scope));
+  if (shapeTest) {
+    BasicBlock *isLong =
+        level ? BasicBlock::Create(context, "long.loops", &original, handOver) : handOver;
+    // Short calls are the ones that would notice a jump.
+    builder.CreateCondBr(shapeTest, isLong, body, MDBuilder(context).createBranchWeights(1, 2));
+    builder.SetInsertPoint(isLong);
+  }
+  if (level)
+    emitCpuTest(builder, *level, pretendOldCpu, handOver, body);
+  builder.SetInsertPoint(handOver);
+  emitHandOver(builder, original, clone);
 }
 
 } // namespace ct

@@ -1,6 +1,6 @@
 #include "passes/transforms/inlining.h"
 
-#include "passes/transforms/frames.h"
+#include "passes/ir/frames.h"
 #include "passes/transforms/marks.h"
 #include "passes/transforms/settings.h"
 
@@ -83,6 +83,13 @@ Error applyInlining(ArrayRef<Function *> chosen, const Recipe &recipe) {
     if (unsigned maxSize = numberOf(choices, "inline-callees"))
       addCallsIn(*function, maxSize, calls);
   }
+  if (calls.empty())
+    return Error::success();
+  // A buffer would be in every frame of the recursion, and not only in the last.
+  const DenseSet<const Function *> recursive = mayRecurse(*calls.front()->getModule());
+  std::erase_if(calls, [&](const CallBase *call) {
+    return recursive.contains(call->getCaller()) && reachesBuffer(*call->getCalledFunction());
+  });
   return force(calls);
 }
 

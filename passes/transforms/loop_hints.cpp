@@ -74,18 +74,33 @@ private:
 
 void tagLoop(Loop &loop, LoopSite site) {
   LLVMContext &context = loop.getHeader()->getContext();
-  setProperty(loop,
-              property(context, siteTag,
-                       {MDString::get(context, site.function), number(context, 32, site.index)}));
+  setProperty(loop, property(context, siteTag,
+                             {MDString::get(context, site.function),
+                              number(context, 32, static_cast<uint32_t>(site.index)),
+                              number(context, 32, site.leastTrips)}));
 }
 
 std::optional<LoopSite> siteOf(const Loop &loop) {
   MDNode *tag = findOptionMDForLoop(&loop, siteTag);
   if (!tag)
     return std::nullopt;
-  return LoopSite{
-      cast<MDString>(tag->getOperand(1))->getString(),
-      static_cast<int>(mdconst::extract<ConstantInt>(tag->getOperand(2))->getZExtValue())};
+  const auto operand = [&](int index) {
+    return mdconst::extract<ConstantInt>(tag->getOperand(index))->getZExtValue();
+  };
+  return LoopSite{cast<MDString>(tag->getOperand(1))->getString(), static_cast<int>(operand(2)),
+                  static_cast<unsigned>(operand(3))};
+}
+
+bool hasPragma(const Loop &loop) {
+  const MDNode *id = loop.getLoopID();
+  return id && any_of(drop_begin(id->operands()), [](const MDOperand &operand) {
+           const auto *property = dyn_cast<MDTuple>(operand);
+           const auto *name = property && property->getNumOperands()
+                                  ? dyn_cast<MDString>(property->getOperand(0))
+                                  : nullptr;
+           return name && name->getString().starts_with("llvm.loop.") &&
+                  name->getString() != "llvm.loop.mustprogress";
+         });
 }
 
 void addHints(Loop &loop, const Settings &hints) {

@@ -15,11 +15,16 @@ namespace ct {
 struct LoopSite {
   llvm::StringRef function;
   int index;
+  /// A copy of the function is for calls in which the loop has this many iterations or more.
+  unsigned leastTrips = 0;
 };
 
 /// The tag is loop metadata, so it follows the loop through inlining and other copying.
 void tagLoop(llvm::Loop &loop, LoopSite site);
 std::optional<LoopSite> siteOf(const llvm::Loop &loop);
+
+/// Whether the user has said how to unroll, vectorise or split the loop.
+bool hasPragma(const llvm::Loop &loop);
 
 /// Names go without their `llvm.loop.`. A hint replaces one of the same name.
 void addHints(llvm::Loop &loop, const Settings &hints);

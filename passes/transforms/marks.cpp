@@ -2,6 +2,7 @@
 
 #include "passes/ir/sites.h"
 #include "passes/transforms/loop_hints.h"
+#include "passes/transforms/shapes.h"
 
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Analysis/LoopInfo.h>
@@ -17,15 +18,17 @@ namespace {
 constexpr StringLiteral ranAttribute = "clang-tune-ran";
 constexpr StringLiteral siteAttribute = "clang-tune-site";
 
-void markLoops(Function &function, const Recipe &recipe) {
-  DominatorTree dominators(function);
-  LoopInfo loops(dominators);
-  int index = 0;
-  for (Loop *loop : sourceLoops(loops)) {
-    tagLoop(*loop, {function.getName(), index});
+void markLoops(Function &function, const BoundRecipe &bound) {
+  const LoopInfo loops{DominatorTree(function)};
+  const auto counters = bound.counts.find(function.getName().str());
+  const DenseMap<const Loop *, unsigned> trips = leastTripsOf(
+      function, loops, counters == bound.counts.end() ? ArrayRef<uint64_t>() : counters->second);
+  for (const auto &[position, loop] : enumerate(sourceLoops(loops))) {
+    // No choice names a loop that is marked -2, so the user's word stands.
+    const int index = hasPragma(*loop) ? -2 : static_cast<int>(position);
+    tagLoop(*loop, {function.getName(), index, trips.lookup(loop)});
     addHints(*loop,
-             settingsOf(choicesAt(recipe, function.getName(), index), Effect::EarlyLoopHint));
-    ++index;
+             settingsOf(choicesAt(bound.recipe, function.getName(), index), Effect::EarlyLoopHint));
   }
 }
 
@@ -45,7 +48,7 @@ std::vector<Function *> markSites(Module &module, const BoundRecipe &bound) {
     if (!named.contains(function.getName()))
       continue;
     function.addFnAttr(siteAttribute, function.getName());
-    markLoops(function, bound.recipe);
+    markLoops(function, bound);
     chosen.push_back(&function);
   }
   return chosen;

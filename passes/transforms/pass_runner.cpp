@@ -11,10 +11,7 @@ PassRunner::PassRunner(PassBuilder &builder, OptimizationLevel level, Module &mo
                        ModuleAnalysisManager &analyses)
     : builder(builder), level(level), unit(module), moduleAnalyses(analyses) {}
 
-Error PassRunner::run(StringRef passes, Function &function, const Settings &options) {
-  ScopedOptions scope;
-  if (Error error = scope.set(options))
-    return error;
+Error PassRunner::run(StringRef passes, Function &function) {
   FunctionPassManager manager;
   if (Error error = builder.parsePassPipeline(manager, passes))
     return error;

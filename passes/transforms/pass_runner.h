@@ -19,7 +19,7 @@ public:
              llvm::ModuleAnalysisManager &analyses);
 
   /// `passes` is in the syntax of `opt -passes`.
-  llvm::Error run(llvm::StringRef passes, llvm::Function &function, const Settings &options = {});
+  llvm::Error run(llvm::StringRef passes, llvm::Function &function);
   llvm::Error run(llvm::StringRef passes, llvm::Module &module);
   /// Clang's function simplification pipeline.
   void simplify(llvm::Function &function);

@@ -3,21 +3,23 @@
 //
 //   prefetch(&table[hash(text[i + distance])]);
 //
-// That needs no loop, so it also serves a function that is called once for each position. The copy
-// must not fault at the array's end, and so a key is read ahead only within its own page.
+// A key is read ahead only where the loop is sure to read it itself, and never beyond its last one.
 
 #include "passes/transforms/prefetch.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/CFG.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/GetElementPtrTypeIterator.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/KnownBits.h>
-#include <llvm/TargetParser/Triple.h>
+#include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
 
 #include <cmath>
 
@@ -27,7 +29,7 @@ using namespace llvm;
 
 namespace {
 
-constexpr uint64_t pageBytes = 4096, firstLevelCacheBytes = 32 << 10;
+constexpr uint64_t firstLevelCacheBytes = 32 << 10;
 /// Steps from a key: 0 for a value that does not depend on one, `unknowable` and more for one that
 /// cannot be computed ahead.
 constexpr unsigned unknowable = 16;
@@ -43,8 +45,11 @@ bool scatters(const Instruction &step) {
 
 class Prefetcher {
 public:
-  Prefetcher(const Function &function, Lookups wanted, unsigned distance)
-      : layout(function.getParent()->getDataLayout()), wanted(wanted), distance(distance) {}
+  Prefetcher(Function &function, Lookups wanted, unsigned distance, PassRunner &runner)
+      : layout(function.getDataLayout()), loops(runner.analysis<LoopAnalysis>(function)),
+        dominators(runner.analysis<DominatorTreeAnalysis>(function)),
+        evolution(runner.analysis<ScalarEvolutionAnalysis>(function)),
+        expander(evolution, "keys", false), wanted(wanted), distance(distance) {}
 
   /// In an order that has operands first.
   void visit(Instruction &instruction) {
@@ -84,43 +89,55 @@ private:
       most = std::max(most, steps.lookup(operand));
     auto *load = dyn_cast<LoadInst>(&instruction);
     if (most == 0)
-      return load && strideOf(*load) > 0;
+      return load && lastAddressOf(*load);
     return canCopy(instruction) ? std::min(most + 1, unknowable) : unknowable;
   }
 
   bool canCopy(const Instruction &step) const {
-    if (const auto *load = dyn_cast<LoadInst>(&step))
-      return tableSlotOf(*load) != nullptr;
+
     // The original has just shown that its divisor is not zero.
     const bool keepsDivisor = step.getOpcode() == Instruction::URem && !moves(step.getOperand(1));
     return (keepsDivisor || isSafeToSpeculativelyExecute(&step)) && !step.mayReadOrWriteMemory() &&
-           !step.getType()->isVectorTy();
+           step.getType()->isIntOrPtrTy();
   }
 
-  /// The bytes from a key to the next one; 0 for a load that is no key, such as a field's.
-  uint64_t strideOf(const LoadInst &load) const {
-    const Value *address = load.getPointerOperand();
-    if (!load.isSimple() || !load.getType()->isIntegerTy() ||
-        load.getType()->getIntegerBitWidth() > 64 || load.getPointerAddressSpace() != 0 ||
-        isa<AllocaInst>(getUnderlyingObject(address)))
-      return 0;
-    const auto *step = dyn_cast<GEPOperator>(address);
-    for (; step && step->hasAllConstantIndices(); step = dyn_cast<GEPOperator>(address))
-      address = step->getPointerOperand();
-    const uint64_t alignment = load.getAlign().value();
-    uint64_t stride = 0;
-    if (step)
-      for (auto index = gep_type_begin(step); index != gep_type_end(step); ++index)
-        if (!isa<Constant>(index.getOperand()))
-          stride = std::max<uint64_t>(index.getSequentialElementStride(layout), alignment);
-    if (const auto *cursor = dyn_cast<PHINode>(address))
-      for (const Value *next : cursor->incoming_values())
-        if (APInt offset(64, 0);
-            next->stripAndAccumulateConstantOffsets(layout, offset, true) == cursor &&
-            offset.isStrictlyPositive())
-          stride = offset.getZExtValue();
-    // A word at any address is a window on a run of bytes.
-    return stride == 0 && alignment == 1 && load.getType()->getIntegerBitWidth() > 8 ? 1 : stride;
+  /// Whether every iteration that the loop's count promises runs to its end, with no call that
+  /// could unmap memory, and no other thread to wait for.
+  static bool runsUndisturbed(const Loop &loop) {
+    return all_of(loop.blocks(), [](const BasicBlock *block) {
+      return all_of(*block, [](const Instruction &step) {
+        return isGuaranteedToTransferExecutionToSuccessor(&step) && !step.isAtomic() &&
+               !step.isVolatile() &&
+               (!isa<CallBase>(step) || isa<IntrinsicInst>(step) || !step.mayWriteToMemory());
+      });
+    });
+  }
+
+  /// For a load that every iteration of a counted loop makes, a fixed step further on: where the
+  /// last one reads. Null for any other load.
+  const SCEV *lastAddressOf(LoadInst &load) const {
+    const Loop *loop = loops.getLoopFor(load.getParent());
+    if (!loop || !load.isSimple() || !load.getType()->isIntegerTy() || !loop->isInnermost() ||
+        !loop->getLoopPredecessor() || !loop->getLoopLatch() ||
+        loop->getExitingBlock() != loop->getLoopLatch() ||
+        !dominators.dominates(load.getParent(), loop->getLoopLatch()))
+      return nullptr;
+    const auto *address = dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(load.getPointerOperand()));
+    const SCEV *repeats = evolution.getBackedgeTakenCount(loop);
+    if (!address || address->getLoop() != loop || stepOf(load) <= 0 ||
+        isa<SCEVCouldNotCompute>(repeats) || !runsUndisturbed(*loop))
+      return nullptr;
+    const SCEV *last = address->evaluateAtIteration(repeats, evolution);
+    return expander.isSafeToExpandAt(last, loop->getLoopPredecessor()->getTerminator()) ? last
+                                                                                        : nullptr;
+  }
+
+  /// In bytes; 0 if it is not fixed, or is too long to follow.
+  int64_t stepOf(LoadInst &key) const {
+    const auto *step =
+        dyn_cast<SCEVConstant>(cast<SCEVAddRecExpr>(evolution.getSCEV(key.getPointerOperand()))
+                                   ->getStepRecurrence(evolution));
+    return step && step->getAPInt().isSignedIntN(24) ? step->getAPInt().getSExtValue() : 0;
   }
 
   /// The bits that can be set in a value.
@@ -139,18 +156,6 @@ private:
               : most.roundToDouble() * index.getSequentialElementStride(layout).getFixedValue();
     }
     return bytes;
-  }
-
-  /// For a load from a global table that no value of its index's bits can leave: its address.
-  const GetElementPtrInst *tableSlotOf(const LoadInst &load) const {
-    const auto *address = dyn_cast<GetElementPtrInst>(load.getPointerOperand());
-    const auto *table = address ? dyn_cast<GlobalVariable>(address->getPointerOperand()) : nullptr;
-    if (!table || !load.isSimple() || !load.getType()->isIntegerTy() || table->isThreadLocal() ||
-        table->hasExternalWeakLinkage() || !table->getValueType()->isSized())
-      return nullptr;
-    const double end =
-        reachOf(*cast<GEPOperator>(address)) + layout.getTypeStoreSize(load.getType());
-    return end <= layout.getTypeAllocSize(table->getValueType()) ? address : nullptr;
   }
 
   /// The part of an access's address that keys pick, if that can be far from the last one. Of
@@ -189,7 +194,7 @@ private:
     IRBuilder<> builder(original->getNextNode());
     Value *copy = nullptr;
     if (auto *load = dyn_cast<LoadInst>(original))
-      copy = steps.lookup(load) == 1 ? readKeyAhead(builder, *load) : lookUpAhead(builder, *load);
+      copy = readKeyAhead(builder, *load);
     else
       copy = copyOf(builder, *original, [&](Value *operand) { return ahead(operand); });
     return copies[value] = copy;
@@ -206,28 +211,25 @@ private:
     return builder.Insert(copy);
   }
 
-  /// Volatile, since the address may lie outside the array.
-  Value *readKeyAhead(IRBuilder<> &builder, LoadInst &key) const {
-    const uint64_t offset = std::min(distance * strideOf(key), pageBytes / 2);
-    const uint64_t last = offset + layout.getTypeStoreSize(key.getType()) - 1;
-    Value *here = builder.CreatePtrToInt(key.getPointerOperand(), builder.getInt64Ty());
-    Value *fits = builder.CreateICmpULT(builder.CreateAnd(here, pageBytes - 1),
-                                        builder.getInt64(pageBytes - last));
-    Value *there =
-        builder.CreateSelect(fits, builder.CreateAdd(here, builder.getInt64(offset)), here);
-    return builder.CreateFreeze(builder.CreateAlignedLoad(
-        key.getType(), builder.CreateIntToPtr(there, builder.getPtrTy()), Align(1), true));
-  }
-
-  Value *lookUpAhead(IRBuilder<> &builder, LoadInst &load) {
-    Value *address = copyOf(builder, *tableSlotOf(load), [&](Value *index) {
-      return moves(index) ? builder.CreateAnd(builder.CreateFreeze(ahead(index)), maskOf(index))
-                          : index;
-    });
-    return builder.CreateAlignedLoad(load.getType(), address, Align(1));
+  Value *readKeyAhead(IRBuilder<> &builder, LoadInst &key) {
+    // An unrolled loop takes several keys in one step.
+    const int64_t step = stepOf(key),
+                  bytes =
+                      static_cast<int64_t>(layout.getTypeStoreSize(key.getType()).getFixedValue());
+    const int64_t offset = step * divideCeilSigned(int64_t{distance} * std::min(bytes, step), step);
+    Value *last = expander.expandCodeFor(
+        lastAddressOf(key), nullptr,
+        loops.getLoopFor(key.getParent())->getLoopPredecessor()->getTerminator());
+    Value *further = builder.CreatePtrAdd(key.getPointerOperand(), builder.getInt64(offset));
+    Value *there = builder.CreateSelect(builder.CreateICmpULT(further, last), further, last);
+    return builder.CreateFreeze(builder.CreateAlignedLoad(key.getType(), there, key.getAlign()));
   }
 
   const DataLayout &layout;
+  const LoopInfo &loops;
+  const DominatorTree &dominators;
+  ScalarEvolution &evolution;
+  SCEVExpander expander;
   Lookups wanted;
   unsigned distance;
   DenseMap<const Value *, unsigned> steps;
@@ -238,12 +240,8 @@ private:
 
 } // namespace
 
-void prefetchAhead(Function &function, Lookups wanted, unsigned distance) {
-  // Other CPUs can guard memory in smaller pieces than a page.
-  const Triple target(function.getParent()->getTargetTriple());
-  if (target.getArch() != Triple::x86_64 || target.isX32())
-    return;
-  Prefetcher prefetcher(function, wanted, distance);
+void prefetchAhead(Function &function, Lookups wanted, unsigned distance, PassRunner &runner) {
+  Prefetcher prefetcher(function, wanted, distance, runner);
   for (BasicBlock *block : ReversePostOrderTraversal<Function *>(&function))
     for (Instruction &instruction : *block)
       prefetcher.visit(instruction);

@@ -25,11 +25,9 @@ unsigned numberOf(const Recipe &choices, StringRef entry) {
 
 Settings settingsOf(const Recipe &choices, Effect::Means means) {
   Settings settings;
-  for (bool dependent : {true, false})
-    for (const Choice &choice : choices)
-      if (const Entry &entry = entryOf(choice);
-          entry.effect.means == means && entry.needs.empty() != dependent)
-        settings.merge(settingsOf(choice));
+  for (const Choice &choice : choices)
+    if (entryOf(choice).effect.means == means)
+      settings.merge(settingsOf(choice));
   return settings;
 }
 
@@ -39,16 +37,13 @@ ScopedOptions::~ScopedOptions() {
 }
 
 Error ScopedOptions::set(const Settings &options) {
-  for (const auto &[element, value] : options) {
-    StringRef name = StringRef(element).split('#').first;
+  for (const auto &[name, value] : options) {
     cl::Option *option = cl::getRegisteredOptions().lookup(name);
     if (!option)
       return createStringError("this LLVM has no option -" + name);
-    if (!is_contained(changed, option)) {
-      if (option->getNumOccurrences() > 0)
-        continue;
-      changed.push_back(option);
-    }
+    if (option->getNumOccurrences() > 0)
+      continue;
+    changed.push_back(option);
     if (option->addOccurrence(0, name, value))
       return createStringError("this LLVM does not accept -" + name + "=" + value);
   }

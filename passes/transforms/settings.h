@@ -20,8 +20,7 @@ llvm::StringRef valueOf(const Recipe &choices, llvm::StringRef entry);
 /// Likewise for a number; 0 if there is none.
 unsigned numberOf(const Recipe &choices, llvm::StringRef entry);
 
-/// The settings of all the choices that work by this means. An entry overrides the one that it
-/// needs.
+/// The settings of all the choices that work by this means.
 Settings settingsOf(const Recipe &choices, Effect::Means means);
 
 /// Sets LLVM options for its own lifetime. Those that the user gave with -mllvm are left alone.

@@ -50,7 +50,10 @@ GeneratedUnit::GeneratedUnit(Dice &dice) : flags{"-w", "-ffunction-sections"} {
   for (auto &[function, counters] : code.counts)
     for (uint64_t &counter : counters)
       counter = dice.below(size_t{2} << dice.below(16));
-  // PROBE
+  const Request pinned{{{.digest = code.digest, .pinsArithmetic = true}}};
+  const std::string plain = sample->plain();
+  code.pinsArithmetic = numbers != Integers && sample->compile(pinned, {"-c"}).succeeded() &&
+                        sample->folder.read("output") == plain;
 }
 
 std::vector<std::string> GeneratedUnit::build(const Recipe &recipe) {

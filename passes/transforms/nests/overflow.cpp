@@ -1,46 +1,121 @@
 #include "passes/transforms/nests/overflow.h"
 
-#include <isl/mat.h>
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
+
+#include <cmath>
+#include <isl/ast.h>
 #include <polly/ScopInfo.h>
+#include <polly/Support/GICHelper.h>
 
 namespace ct {
 namespace {
 
-/// The wrapping of a 32-bit counter gives coefficients up to this.
-constexpr double largest = 0x1p32;
+long limitOf(const llvm::SCEV *parameter) {
+  const bool isAddress = llvm::SCEVExprContains(
+      parameter, [](const llvm::SCEV *part) { return part->getType()->isPointerTy(); });
+  return 1L << (isAddress ? 47 : 32);
+}
 
-bool hasHugeCoefficient(isl_mat *constraints) {
-  bool found = false;
-  for (int row = 0; row < isl_mat_rows(constraints); ++row)
-    for (int column = 1; column < isl_mat_cols(constraints); ++column) {
-      const isl::val value = isl::manage(isl_mat_get_element_val(constraints, row, column));
-      found |= std::abs(isl_val_get_d(value.get())) > largest;
+/// Follows the largest size that each expression can have.
+class Sizes {
+public:
+  explicit Sizes(const polly::Scop &scop) {
+    for (const llvm::SCEV *parameter : scop.parameters())
+      variables[scop.getIdForParam(parameter).get()] = static_cast<double>(limitOf(parameter));
+  }
+
+  void visit(const isl::ast_node &node) {
+    isl_ast_node *raw = node.get();
+    switch (isl_ast_node_get_type(raw)) {
+    case isl_ast_node_for: {
+      // The counter starts at one end, and stops a step beyond what the test compares it with.
+      isl_id *counter = isl::manage(isl_ast_node_for_get_iterator(raw)).get_id().get();
+      variables[counter] = 0;
+      const double start = sizeOf(isl_ast_node_for_get_init(raw)),
+                   end = sizeOf(isl_ast_node_for_get_cond(raw));
+      variables[counter] = note(std::max(start, end) + sizeOf(isl_ast_node_for_get_inc(raw)));
+      return visit(isl::manage(isl_ast_node_for_get_body(raw)));
     }
-  isl_mat_free(constraints);
-  return found;
-}
+    case isl_ast_node_if:
+      sizeOf(isl_ast_node_if_get_cond(raw));
+      visit(isl::manage(isl_ast_node_if_get_then_node(raw)));
+      if (isl_ast_node_if_has_else_node(raw))
+        visit(isl::manage(isl_ast_node_if_get_else_node(raw)));
+      return;
+    case isl_ast_node_block:
+      for (const isl::ast_node &child : isl::manage(isl_ast_node_block_get_children(raw)))
+        visit(child);
+      return;
+    case isl_ast_node_mark:
+      return visit(isl::manage(isl_ast_node_mark_get_node(raw)));
+    case isl_ast_node_user:
+      sizeOf(isl_ast_node_user_get_expr(raw));
+      return;
+    case isl_ast_node_error:
+      note(HUGE_VAL);
+    }
+  }
 
-bool hasHugeCoefficient(const isl::set &domain) {
-  bool found = false;
-  domain.foreach_basic_set([&](const isl::basic_set &part) {
-    for (const auto constraints :
-         {isl_basic_set_equalities_matrix, isl_basic_set_inequalities_matrix})
-      found |= hasHugeCoefficient(
-          constraints(part.get(), isl_dim_cst, isl_dim_param, isl_dim_set, isl_dim_div));
-    return isl::stat::ok();
-  });
-  return found;
-}
+  double largest = 0;
+
+private:
+  double note(double size) {
+    largest = std::max(largest, size);
+    return size;
+  }
+
+  /// Frees the expression.
+  double sizeOf(isl_ast_expr *raw) {
+    const isl::ast_expr expression = isl::manage(raw);
+    if (isl_ast_expr_get_type(raw) == isl_ast_expr_int)
+      return note(std::abs(isl_val_get_d(expression.get_val().get())));
+    if (isl_ast_expr_get_type(raw) == isl_ast_expr_id)
+      return variables.lookup_or(expression.get_id().get(), HUGE_VAL);
+    const isl_ast_expr_op_type operation = isl_ast_expr_op_get_type(raw);
+    std::vector<double> sizes;
+    for (int index = operation == isl_ast_expr_op_call; index < isl_ast_expr_op_get_n_arg(raw);
+         ++index)
+      sizes.push_back(note(sizeOf(isl_ast_expr_op_get_arg(raw, index))));
+    switch (operation) {
+    case isl_ast_expr_op_add:
+    case isl_ast_expr_op_sub:
+      return note(sizes[0] + sizes[1]);
+    case isl_ast_expr_op_mul:
+      return note(sizes[0] * sizes[1]);
+    // isl divides only by constants.
+    case isl_ast_expr_op_div:
+    case isl_ast_expr_op_fdiv_q:
+    case isl_ast_expr_op_pdiv_q:
+      note(sizes[0] + sizes[1]);
+      return sizes[0] / sizes[1] + 1;
+    case isl_ast_expr_op_pdiv_r:
+    case isl_ast_expr_op_zdiv_r:
+      return sizes[1];
+    default:
+      return sizes.empty() ? 0 : std::ranges::max(sizes);
+    }
+  }
+
+  llvm::DenseMap<const isl_id *, double> variables;
+};
 
 } // namespace
 
-bool keepIfBoundsMayOverflow(polly::Scop &scop) {
-  const bool mayOverflow = llvm::any_of(scop, [](const polly::ScopStmt &statement) {
-    return hasHugeCoefficient(statement.getDomain());
-  });
-  if (mayOverflow)
-    scop.invalidate(polly::WRAPPING, llvm::DebugLoc());
-  return mayOverflow;
+void limitParameters(polly::Scop &scop) {
+  isl::set safe = isl::set::universe(scop.getFullParamSpace());
+  for (const llvm::SCEV *parameter : scop.parameters()) {
+    const int position = safe.find_dim_by_id(isl::dim::param, scop.getIdForParam(parameter));
+    const isl::val limit(scop.getIslCtx(), limitOf(parameter));
+    safe = safe.lower_bound_val(isl::dim::param, position, limit.neg())
+               .upper_bound_val(isl::dim::param, position, limit);
+  }
+  scop.addAssumption(polly::WRAPPING, safe, llvm::DebugLoc(), polly::AS_ASSUMPTION, nullptr);
+}
+
+bool fitsIn64Bits(const isl::ast_node &loops, const polly::Scop &scop) {
+  Sizes sizes(scop);
+  sizes.visit(loops);
+  return sizes.largest < 0x1p62;
 }
 
 } // namespace ct

@@ -1,4 +1,7 @@
+// Polly works out its new loop bounds as unbounded integers, and computes them in 64 bits.
 #pragma once
+
+#include <isl/isl-noexceptions.h>
 
 namespace polly {
 class Scop;
@@ -6,9 +9,10 @@ class Scop;
 
 namespace ct {
 
-/// Polly takes a bound such as `n - (seed * 6364136223846793005 >> 60)` as affine, and then
-/// computes its new bounds in 64 bits, which overflow. This makes such a nest keep its original
-/// loops. Returns whether it did.
-bool keepIfBoundsMayOverflow(polly::Scop &scop);
+/// Makes the original loops run whenever a parameter is beyond 2^32, or an address beyond 2^47.
+void limitParameters(polly::Scop &scop);
+
+/// Whether no part of any bound, test or counter of the new loops can overflow within those limits.
+bool fitsIn64Bits(const isl::ast_node &loops, const polly::Scop &scop);
 
 } // namespace ct

@@ -2,10 +2,11 @@
 
 #include "passes/transforms/loop_hints.h"
 #include "passes/transforms/nests/blocking.h"
-#include "passes/transforms/nests/overflow.h"
 #include "passes/transforms/nests/polly_phases.h"
 
 #include <llvm/Analysis/LoopInfo.h>
+
+#include <polly/ScopInfo.h>
 
 namespace ct {
 
@@ -13,12 +14,33 @@ using namespace llvm;
 
 namespace {
 
+/// Sends short nests to the original loops. See shapes.h, whose test sees only arguments.
+void requireLongLoops(polly::Scop &scop) {
+  isl::set areLong = isl::set::universe(scop.getParamSpace());
+  for (const polly::ScopStmt &statement : scop)
+    // A statement under a condition may have few iterations in a long loop.
+    for (unsigned depth = 0;
+         depth < statement.getNumIterators() &&
+         statement.getSurroundingLoop()->getHeader() == statement.getEntryBlock();
+         ++depth)
+      if (const std::optional<LoopSite> site = siteOf(*statement.getLoopForDimension(depth));
+          site && site->leastTrips > 1) {
+        const isl::set sizes =
+            statement.getDomain()
+                .remove_divs()
+                .lower_bound_si(isl::dim::set, depth, static_cast<int>(site->leastTrips) - 1)
+                .params()
+                .remove_divs();
+        // A loop that is always short says nothing about the call.
+        if (const isl::set both = areLong.intersect(sizes.simple_hull()); !both.is_empty())
+          areLong = both;
+      }
+  scop.addAssumption(polly::PROFITABLE, areLong, DebugLoc(), polly::AS_ASSUMPTION, nullptr);
+}
+
 Error transform(Function &function, const Recipe &choices, PassRunner &runner) {
-  Settings options = settingsOf(choices, Effect::PollyOption);
-  // Some entries ask for Polly's own tiling instead of blocking.
-  const bool blocks = options["polly-postopts"] == "false";
   ScopedOptions scope;
-  if (Error error = scope.set(options))
+  if (Error error = scope.set(settingsOf(choices, Effect::PollyOption)))
     return error;
   auto number = [&](StringRef entry) { return static_cast<int>(numberOf(choices, entry)); };
   const Blocking blocking{!uses(choices, "polly.tiling"),
@@ -27,8 +49,8 @@ Error transform(Function &function, const Recipe &choices, PassRunner &runner) {
                           number("polly.innermost")};
   runPollyWith(
       [&](auto &scop, auto &dependences) {
-        if (!keepIfBoundsMayOverflow(scop) && blocks)
-          blockNests(scop, dependences, blocking);
+        blockNests(scop, dependences, blocking);
+        requireLongLoops(scop);
       },
       function, runner.functionAnalyses());
   runner.forget(function);

@@ -1,5 +1,7 @@
 #include "passes/transforms/nests/polly_phases.h"
 
+#include "passes/transforms/nests/overflow.h"
+
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/OptimizationRemarkEmitter.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
@@ -39,10 +41,12 @@ bool rewrite(polly::Scop &scop, RegionInfo &regions, TargetTransformInfo &target
   auto dependences = polly::runDependenceAnalysis(scop);
   polly::runIslScheduleOptimizer(scop, &target, dependences);
   reschedule(scop, dependences.getDependences(polly::Dependences::AL_Statement));
+  limitParameters(scop);
   if (!scop.hasFeasibleRuntimeContext())
     return false;
   std::unique_ptr<polly::IslAstInfo> code = polly::runIslAstGen(scop, dependences);
-  return code && polly::runCodeGeneration(scop, regions, *code);
+  return code && !code->getAst().is_null() && fitsIn64Bits(code->getAst(), scop) &&
+         polly::runCodeGeneration(scop, regions, *code);
 }
 
 } // namespace

@@ -41,7 +41,8 @@ TEST_CASE("a PMU's readings find their program in the bundled base, which was si
       else if (!name.ends_with("CYC") && name != "STL_ICY" && name != "BR_PRC")
         blocks[name] = 1e9 * rate;
     const Advice advice = consult(base, featuresOf(blocks, {}, hardware), 1);
-    CHECK_MESSAGE(advice.nearestFirst.at(0) == program.sequences.front().recipe, program.name);
+    CHECK_MESSAGE(advice.nearestFirst.at(0) == usablePart(program.sequences.front().recipe),
+                  program.name);
     elsewhere += !llvm::is_contained(advice.cluster, program.name);
   }
   // A program can lie on the border of its cluster.

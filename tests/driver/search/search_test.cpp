@@ -181,14 +181,14 @@ TEST_CASE("refinement combines gains, and reduction keeps nothing else") {
   for (uint64_t seed = 0; seed < 20; ++seed) {
     SimulatedEvaluator evaluator(seed, [](const Candidate &candidate) {
       return (uses(candidate, entries::profile) ? 1.3 : 1) *
-             (uses(candidate, "polly.stripmine") ? 1.5 : 1);
+             (uses(candidate, "polly.tile-3") ? 1.5 : 1);
     });
     evaluator.isInert = [](const Choice &choice) {
       return choice.entry != entries::profile && choice.entry != entries::polly &&
-             choice.entry != "polly.stripmine";
+             choice.entry != "polly.tile-3";
     };
     const Candidate winner = tuneAuto(evaluator, seed).finalist->candidate;
-    combined += uses(winner, entries::profile) && uses(winner, "polly.stripmine");
+    combined += uses(winner, entries::profile) && uses(winner, "polly.tile-3");
     choices += winner.size();
   }
   CHECK(combined >= 18);

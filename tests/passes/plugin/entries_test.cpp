@@ -31,31 +31,25 @@ const Witnesses witnesses[] = {
      "precise-loop-rotation=on tail-duplication=0 dispatch-duplication=0 align-jump-targets=4 "
      "scheduler=off scheduler-direction=topdown machine-licm=off regalloc-reverse=on "
      "tune-cpu=znver3 inline=always inline=never inline-callees=600 conditions=select "
-     "conditions=branch jump-tables=off align=32 align-loops=32 unroll=2 peel=1 "
-     "pass.dfa-jump-threading=before-vectorizer pass.gvn-hoist=before-vectorizer "
-     "pass.newgvn=before-vectorizer pass.slsr=before-vectorizer"},
+     "conditions=branch jump-tables=off align=32 align-loops=32 unroll=2 peel=1"},
     {"loops.c", "",
      "unroll-threshold=50 unroll-partial-threshold=0 unroll-runtime=off unroll-multi-exit=on "
      "unswitch-threshold=0 lsr-instruction-cost=off vectorize-widest=on vectorize-strided=off "
-     "vectorize-in-order=on vector-interleave=1 all-cmovs-to-branches=on defer-errno=on "
-     "keep-rolled=on vector-width=1 interleave=1 predicated-tail=on distribute=on clone=avx2"},
+     "vector-interleave=1 all-cmovs-to-branches=on defer-errno=on "
+     "keep-rolled=on vector-width=1 interleave=1 predicated-tail=on clone=avx2"},
     {"loops.c", "clone=avx512 ", "tail-merging=off vector-bits=128 gathers=on"},
     {"pointers.c", "profile=on ", "likely-callees=on"},
     {"tables.c", "", "prefetch-hashed=2 prefetch-indexed=8"},
     {"nests.c", "", "polly=on"},
     {"nests.c", "polly=on ",
      "polly.tile-1=4 polly.tile-2=8 polly.tile-3=32 polly.tiling=off polly.register-1=1 "
-     "polly.register-2=1 polly.innermost=1 polly.interleave=2 polly.vector-width=1 "
-     "polly.stripmine=4 polly.inner-tile=4 polly.matmul=on"},
+     "polly.register-2=1 polly.innermost=1 polly.interleave=2 polly.vector-width=1"},
     {"stages.c", "polly=on ",
      "polly.cluster=on polly.fusion=on polly.outer-parallel=on polly.unprofitable=on "
      "polly.hoist-loads=on polly.predicated-tail=on"},
     {"stages.c", "polly=on polly.outer-parallel=on ", "polly.reschedule=off"},
     {"rows.c", "polly=on ", "polly.subscripts=off"},
-    {"outside.c", "",
-     "unroll-and-jam=2 pass.loop-interchange=before-vectorizer "
-     "pass.unroll-and-jam=before-vectorizer pass.loop-fusion=before-vectorizer "
-     "pass.loop-flatten=before-vectorizer pass.loop-versioning-licm=before-vectorizer"},
+
     {"raw.c", replaced,
      "pass.sroa=early pass.mem2reg=early pass.early-cse=early pass.instcombine=early "
      "pass.simplifycfg=early pass.reassociate=early pass.gvn=early pass.jump-threading=early "

@@ -37,7 +37,7 @@ TEST_CASE("choices follow inlined code into the callers that ran, and only those
   for (const Choice &choice : Recipe{{"polly", "on", "columns"},
                                      {"clone", "avx2", "columns"},
                                      {"unroll", "1", "columns", 1},
-                                     {"pass.loop-interchange", "before-vectorizer"}}) {
+                                     {"pass.loop-vectorize", "before-vectorizer"}}) {
     CAPTURE(choice.entry);
     BoundRecipe bound = sample.bound({choice});
     bound.counts.erase("cold");
@@ -48,8 +48,8 @@ TEST_CASE("choices follow inlined code into the callers that ran, and only those
 }
 
 TEST_CASE("a chosen function that did not run gets nothing from outside clang's pipeline") {
-  Sample sample("outside.c");
-  Request request = sample.request("polly=on clone=avx2 pass.loop-interchange=before-vectorizer");
+  Sample sample("nests.c");
+  Request request = sample.request("polly=on clone=avx2");
   request.boundRecipes[0].counts.clear();
   CHECK((sample.build(request) == sample.plain()));
 }

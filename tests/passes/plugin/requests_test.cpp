@@ -65,8 +65,7 @@ TEST_CASE("a recipe that grows a stack frame too much is refused") {
 }
 
 TEST_CASE("hints that cannot be followed cause no warning, but the user's own still do") {
-  CHECK_FALSE(
-      Sample("branches.c", {"-g"}).build("vector-width=8 distribute=on unroll-and-jam=2").empty());
+  CHECK_FALSE(Sample("branches.c", {"-g"}).build("vector-width=8 predicated-tail=on").empty());
 
   Folder folder;
   Sample sample(folder.write("pragma.c", "void use(int);\n"

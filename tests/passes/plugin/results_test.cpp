@@ -51,7 +51,7 @@ TEST_CASE("Polly leaves a nest whose new bounds would overflow") {
   Sample sample(Path(TEST_SOURCE_DIR) / "kb/corpus/stereo_matching.c");
   sample.plain(asProgram);
   const std::string expected = sample.run();
-  for (const char *choices : {"polly=on", "polly=on polly.stripmine=4"}) {
+  for (const char *choices : {"polly=on", "polly=on polly.tiling=off"}) {
     sample.build(sample.request(choices), asProgram);
     CHECK(sample.run() == expected);
   }
