@@ -44,7 +44,7 @@ int main(int argc, char **argv) {
   if (words.size() == 2 && words[0] == "merge")
     return llvm::errorToBool(finishLink(words[1])) || interrupted();
   if (words.size() == 1 && words[0] == "recover")
-    return statusAfter(recoverAfterKill());
+    return statusAfter(removeAbandonedScratch());
   if (words.size() == 2 && words[0] == "manuals")
     return statusAfter(writeManuals(words[1]));
   if (words.size() == 2 && words[0] == "task")

@@ -72,6 +72,20 @@ llvm::Expected<Measurement> LocalEvaluator::run(BuildId build, Seconds timeLimit
   return measurement;
 }
 
+llvm::Expected<std::vector<Measurement>>
+LocalEvaluator::runTogether(const std::vector<Entrant> &entrants, size_t runsPerCore) {
+  std::vector<Runner::Entrant> files;
+  for (const auto &[build, timeLimit] : entrants) {
+    ran.insert(build);
+    files.push_back({builds[build], timeLimit});
+  }
+  runs += entrants.size();
+  llvm::Expected<std::vector<Measurement>> measurements =
+      found.runner->measureTogether(files, runsPerCore);
+  progress.tick();
+  return measurements;
+}
+
 llvm::Expected<std::vector<Evaluator::Built>>
 LocalEvaluator::build(const std::vector<Candidate> &candidates, Deadline deadline) {
   CT_TRY(results, builder.build(candidates, deadline));

@@ -25,6 +25,9 @@ public:
   std::vector<Measurement> calibration() const override { return baselineRuns; }
 
   llvm::Expected<Measurement> run(BuildId build, Seconds timeLimit) override;
+  Sharing sharing() const override { return found.runner->sharing(); }
+  llvm::Expected<std::vector<Measurement>> runTogether(const std::vector<Entrant> &entrants,
+                                                       size_t runsPerCore) override;
   Instant now() const override { return currentTime(); }
 
   llvm::Expected<std::vector<Built>> build(const std::vector<Candidate> &candidates,

@@ -110,8 +110,7 @@ Task PairTask::toTask() const {
                       {"baseline", encoded(baseline)},
                       {"candidate", encoded(candidate)},
                       {"pairs", pairs},
-                      {"serial", serial},
-                      {"scratch", llvm::toHex(scratch.native())}};
+                      {"serial", serial}};
 }
 
 llvm::Expected<PairResult> PairResult::from(const json::Value &result) {
@@ -131,14 +130,13 @@ llvm::Expected<json::Value> performPairTask(const Task &task) {
   CT_TRY(baseline, filesIn(task, "baseline"));
   CT_TRY(candidate, filesIn(task, "candidate"));
   CT_TRY(pairs, fieldOf<int64_t>(task, "pairs"));
-  CT_TRY(folder, fieldOf<std::string>(task, "scratch"));
+
   std::vector<Workload> workloads;
   for (const json::Value &value : *task.getAsObject()->getArray("workloads"))
     CT_CHECK(workloadIn(value).moveInto(workloads.emplace_back()));
 
-  const Path parent = folder.empty() ? temporaryFolder() : Path(llvm::fromHex(folder));
-  CT_CHECK(recoverAfterKill(parent));
-  CT_TRY(scratch, Scratch::create(parent));
+  CT_CHECK(removeAbandonedScratch());
+  CT_TRY(scratch, Scratch::create());
   CT_TRY(runner, Runner::create(workloads, scratch.path() / "runs"));
   // Which of several workloads loads which file.
   if (workloads.size() > 1)

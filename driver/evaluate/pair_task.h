@@ -11,7 +11,6 @@ struct PairTask {
   Substitutions baseline, candidate;
   int64_t pairs = 0;
   int64_t serial = 0; ///< Tells apart the tasks of one candidate.
-  Path scratch;       ///< Where the backups go; empty for the machine's own temporary folder.
 
   Task toTask() const;
 };

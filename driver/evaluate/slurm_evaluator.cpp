@@ -41,7 +41,7 @@ std::vector<BuildId> SlurmEvaluator::buildsToFetch(BuildId needed) const {
       spent.emplace(stock.sumOfGains / stock.seen, build);
   }
   for (const auto &[gain, build] : spent)
-    if (builds.size() < width() && !local.runner().writesFiles())
+    if (builds.size() < width())
       builds.push_back(build);
   return builds;
 }
@@ -63,15 +63,14 @@ llvm::Expected<Substitutions> SlurmEvaluator::share(BuildId build) const {
 llvm::Error SlurmEvaluator::fetch(BuildId needed) {
   // Enough to be worth a job's start and its three runs of calibration.
   const int64_t pairs = plainRun.wallSeconds < 200ms ? 12 : plainRun.wallSeconds < 2s ? 6 : 2;
-  const bool writes = local.runner().writesFiles();
+
   const std::vector<BuildId> builds = buildsToFetch(needed);
   CT_TRY(baseline, share(baselineBuild));
-  Batch batch{.oneAtATime = writes, .deadline = end};
+  Batch batch{.deadline = end};
   for (const BuildId build : builds) {
     CT_TRY(candidate, share(build));
-    batch.tasks.push_back(PairTask{workloads, baseline, candidate, pairs, stocks[build].tasks++,
-                                   writes ? shared : Path()}
-                              .toTask());
+    batch.tasks.push_back(
+        PairTask{workloads, baseline, candidate, pairs, stocks[build].tasks++}.toTask());
   }
   const Instant start = now();
   llvm::Error error =
@@ -87,7 +86,7 @@ llvm::Error SlurmEvaluator::fetch(BuildId needed) {
       });
   // The next may have as few tasks as a confirmation, which wait as long for nodes but end sooner.
   batchSeconds = (now() - start) * std::min(1.0, 2.0 / builds.size() + 0.25);
-  return llvm::joinErrors(std::move(error), recoverAfterKill(shared));
+  return error;
 }
 
 llvm::Expected<Measurement> SlurmEvaluator::run(BuildId build, Seconds) {

@@ -14,7 +14,7 @@ using Worker = llvm::Expected<llvm::json::Value> (*)(const Task &task);
 
 struct Batch {
   std::vector<Task> tasks;
-  bool oneAtATime = false;
+
   Deadline deadline = never; ///< Tasks that have not ended by then are dropped.
 };
 

@@ -112,7 +112,7 @@ llvm::Error SlurmExecutor::awaitEarlierJobs(Deadline deadline) {
   return waitWhile([] { return true; }, deadline);
 }
 
-llvm::Error SlurmExecutor::submit(Tasks &tasks, bool oneAtATime) {
+llvm::Error SlurmExecutor::submit(Tasks &tasks) {
   Arguments names;
   for (auto &[name, task] : tasks) {
     if (names.size() == arrayLimit)
@@ -128,8 +128,7 @@ llvm::Error SlurmExecutor::submit(Tasks &tasks, bool oneAtATime) {
   const Path list = shared / (hashText(llvm::join(names, "\n")) + ".list");
   CT_CHECK(writeFile(list, llvm::join(names, "\n")));
   mayHaveJobs = true;
-  return slurm.submit({shared / "job.sh", driverPath(), "task", list}, names.size(), oneAtATime,
-                      otherModels);
+  return slurm.submit({shared / "job.sh", driverPath(), "task", list}, names.size(), otherModels);
 }
 
 llvm::Error SlurmExecutor::collect(Tasks &tasks, Receiver receive) {
@@ -174,7 +173,7 @@ llvm::Error SlurmExecutor::run(const Batch &batch, Receiver receive) {
       return llvm::Error::success();
     if (currentTime() >= batch.deadline)
       return slurm.cancel();
-    CT_CHECK(submit(tasks, batch.oneAtATime));
+    CT_CHECK(submit(tasks));
     CT_CHECK(waitWhile(
         [&]() -> llvm::Expected<bool> {
           CT_CHECK(collect(tasks, receive));

@@ -32,7 +32,7 @@ private:
   };
   using Tasks = std::map<std::string, Pending>;
 
-  llvm::Error submit(Tasks &tasks, bool oneAtATime);
+  llvm::Error submit(Tasks &tasks);
   llvm::Error collect(Tasks &tasks, Receiver receive);
   llvm::Expected<bool> hasJobs();
   llvm::Error waitWhile(llvm::function_ref<llvm::Expected<bool>()> isNeeded, Deadline deadline);

@@ -55,16 +55,13 @@ llvm::Expected<size_t> SlurmCommands::arrayLimit() {
   return limit;
 }
 
-llvm::Error SlurmCommands::submit(const Arguments &script, size_t tasks, bool oneAtATime,
+llvm::Error SlurmCommands::submit(const Arguments &script, size_t tasks,
                                   const std::set<std::string> &excludedNodes) const {
   // We do the retrying, so that it is bounded.
-  Arguments arguments = {"sbatch",
-                         "--job-name=" + jobName,
-                         "--array=0-" + std::to_string(tasks - 1) + (oneAtATime ? "%1" : ""),
-                         "--nodes=1",
-                         "--no-requeue",
-                         "--output=/dev/null",
-                         "--chdir=/"};
+  Arguments arguments = {
+      "sbatch",    "--job-name=" + jobName, "--array=0-" + std::to_string(tasks - 1),
+      "--nodes=1", "--no-requeue",          "--output=/dev/null",
+      "--chdir=/"};
   if (!options.sharesNodes)
     arguments.emplace_back("--exclusive");
   for (const auto &[flag, value] : {std::pair("--partition=", options.partition),

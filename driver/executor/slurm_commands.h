@@ -22,7 +22,7 @@ public:
   static llvm::Expected<size_t> arrayLimit();
 
   /// `script` is a batch script with its arguments.
-  llvm::Error submit(const Arguments &script, size_t tasks, bool oneAtATime,
+  llvm::Error submit(const Arguments &script, size_t tasks,
                      const std::set<std::string> &excludedNodes) const;
   /// For each job that is waiting or running, why it waits.
   llvm::Expected<Arguments> queue() const;

@@ -32,7 +32,8 @@ inline constexpr double auditedRun = 0.005;
 inline constexpr double reduction = 0.12;
 /// A second build that only tests that the compiler repeats itself.
 inline constexpr double secondBuild = 0.04;
-inline constexpr double confirmation = 0.13;
+/// The most for the pairs that confirm a winner, of both kinds together.
+inline constexpr double confirmation = 0.3;
 /// Confirming a merged winner's recipes without the merging.
 inline constexpr double fallback = 0.08;
 inline constexpr double timingEachUnit = 0.05;

@@ -1,6 +1,7 @@
 #include "driver/measure/launcher.h"
 
 #include "driver/oracle/expected_output.h"
+#include "driver/sandbox/inherited.h"
 #include "support/format.h"
 
 #include <cstring>
@@ -37,6 +38,7 @@ std::string Step::describeFailure() const {
     return std::format("used more than {} MB of memory", limits.memoryBytes >> 20);
   case TracedRun::OutputTooLarge:
     return std::format("wrote more than {} MB to one file or stream", limits.fileBytes >> 20);
+  case TracedRun::GivenUp:
   case TracedRun::Signalled:
   case TracedRun::Exited:
     break;
@@ -47,12 +49,8 @@ std::string Step::describeFailure() const {
   return std::format("exited with status {}{}", run.status, words);
 }
 
-Launcher::Launcher(Workload workload, OutputReader reader, const Path &scratch,
-                   TemporaryDirectory folder)
-    : workload(std::move(workload)), reader(std::move(reader)), folder(std::move(folder)),
-      guard(scratch, this->folder.path()) {}
-
-llvm::Expected<Launcher> Launcher::create(const Workload &given, const Path &scratch) {
+llvm::Expected<std::unique_ptr<Launcher>> Launcher::create(const Workload &given,
+                                                           const Path &scratch) {
   Workload workload = given;
   std::error_code ignored;
   const Path here = std::filesystem::current_path(ignored);
@@ -71,80 +69,139 @@ llvm::Expected<Launcher> Launcher::create(const Workload &given, const Path &scr
                 input.string());
   CT_TRY(reader, OutputReader::create(workload));
   std::filesystem::create_directories(scratch, ignored);
-  CT_TRY(folder, TemporaryDirectory::create(scratch));
-  return Launcher(std::move(workload), std::move(reader), resolve(here, scratch),
-                  std::move(folder));
+  return std::unique_ptr<Launcher>(
+      new Launcher(std::move(workload), std::move(reader), resolve(here, scratch)));
 }
 
-Command Launcher::commandFor(Arguments arguments, const Path &input) const {
-  // A workload that links a program must not start a tuning of its own.
-  return {std::move(arguments),     workload.directory,
-          {{"CLANG_TUNE_RUN", ""}}, input.empty() ? "/dev/null" : input,
-          folder.path() / "stdout", folder.path() / "stderr"};
-}
+/// One pass through the steps, in a folder of its own.
+class Launcher::Attempt {
+public:
+  Attempt(Launcher &launcher, const Path &folder, const Substitutions &builds, Mode mode,
+          const RunLimits &limits)
+      : launcher(launcher), workload(launcher.workload), folder(folder), builds(builds), mode(mode),
+        limits(limits), files(launcher.scratch, folder / "files",
+                              mode == Discover ? Deadline(currentTime() + limits.seconds) : never) {
+  }
 
-llvm::Expected<Step> Launcher::runStep(const Command &command, const Substitutions &files,
-                                       Interceptor::Purpose purpose, const RunLimits &limits) {
-  // ext4 flushes a truncated file when it is closed, which would be timed.
-  unlink(command.output.c_str());
-  unlink(command.errors.c_str());
-  Interceptor interceptor(files, purpose, guard, {command.output, command.errors});
-  CT_TRY(run, trace(command, interceptor, limits));
-  Step step{
-      run, limits, "", interceptor.discovered(), interceptor.notLoaded(), interceptor.samples};
-  for (const Path &stream : {command.errors, command.output})
-    if (!run.succeeded() && step.lastWords.empty())
-      step.lastWords = lastLineOf(stream);
-  return step;
-}
+  llvm::Expected<Launch> run(const std::function<void()> &whenPrepared) {
+    CT_CHECK(makePrivateFolder(files.store));
+    if (!workload.prepare.empty()) {
+      CT_CHECK(prepare());
+      if (!launch.prepare->run.succeeded())
+        return std::move(launch);
+    }
+    const Path input = workload.input.empty() ? "/dev/null" : realPathOf(workload.input);
+    if (access(input.c_str(), R_OK) != 0)
+      return fail("--stdin {} is not a readable file; create it, or have --prepare do so",
+                  workload.input.string());
+    if (mode == ReadOutputAndInputs && !isWithin(input, launcher.scratch))
+      launch.inputs[input] = lookAt(input);
 
-llvm::Error Launcher::runSteps(const Substitutions &files, Mode mode, const RunLimits &limits,
-                               Launch &launch) {
-  for (const Path &output : workload.outputs)
-    CT_CHECK(guard.remember(resolve(workload.directory, output)));
-  if (!workload.prepare.empty()) {
+    whenPrepared();
+    CT_CHECK(runStep(workload.command, input, purpose(), limits).moveInto(launch.workload));
+    launch.copying = files.copying;
+    if (!files.names.isUnchanged())
+      launcher.writes = true;
+    if (!launch.workload->run.succeeded() || mode == Discover || mode == Sample || mode == RunOnly)
+      return std::move(launch);
+    std::vector<FileChange> changes = files.takeChanges();
+    changes.append_range(throughDescriptors);
+    CT_CHECK(launcher.reader.read(folder / "stdout", folder / "stderr", changes, files.names)
+                 .moveInto(launch.output));
+    if (mode == ReadOutputAndCheck && !workload.check.empty())
+      CT_CHECK(runStep(throughShell(workload.check), "/dev/null", Interceptor::RunWriter,
+                       {limits.seconds})
+                   .moveInto(launch.check));
+    return std::move(launch);
+  }
+
+private:
+  Path realPathOf(const Path &path) {
+    return files.resolve(getpid(), workload.directory / path, NameTree::Follow)
+        .value_or(Place())
+        .real;
+  }
+
+  Interceptor::Purpose purpose() const {
+    switch (mode) {
+    case Discover:
+      return Interceptor::Discover;
+    case Sample:
+      return Interceptor::Sample;
+    case ReadOutputAndInputs:
+      return Interceptor::NoteInputs;
+    default:
+      return launcher.writes || !files.names.isUnchanged() ? Interceptor::RunWriter
+                                                           : Interceptor::Run;
+    }
+  }
+
+  llvm::Error prepare() {
     // The caller's limit fits the workload, which may be far quicker than its preparation.
     RunLimits patient = limits;
-    patient.seconds = std::max(limits.seconds, 10 * longestPrepareSeconds + 1s);
-    CT_TRY(prepare,
-           runStep(commandFor(throughShell(workload.prepare)), files, Interceptor::Run, patient));
-    launch.prepare = prepare;
-    if (!prepare.run.succeeded())
-      return llvm::Error::success();
-    longestPrepareSeconds = std::max(longestPrepareSeconds, prepare.run.seconds);
-    guard.takeChanges();
-  }
-
-  if (!workload.input.empty() && access(workload.input.c_str(), R_OK) != 0)
-    return fail("--stdin {} is not a readable file; create it, or have --prepare do so",
-                workload.input.string());
-  const Command command = commandFor(workload.command, workload.input);
-  CT_TRY(step, runStep(command, files,
-                       mode == Discover ? Interceptor::Discover
-                       : mode == Sample ? Interceptor::Sample
-                                        : Interceptor::Run,
-                       limits));
-  launch.workload = step;
-  if (!step.run.succeeded() || mode == Discover || mode == Sample || mode == RunOnly)
+    patient.seconds = std::max(limits.seconds, 10 * launcher.longestPrepare.load() + 1s);
+    CT_CHECK(runStep(throughShell(workload.prepare), "/dev/null",
+                     mode == ReadOutputAndInputs ? Interceptor::NoteInputs : Interceptor::RunWriter,
+                     patient)
+                 .moveInto(launch.prepare));
+    if (launch.prepare->run.succeeded())
+      launcher.longestPrepare =
+          std::max(launcher.longestPrepare.load(), launch.prepare->run.seconds);
+    files.takeChanges();
     return llvm::Error::success();
-  CT_TRY(output, reader.read(command.output, command.errors, guard.takeChanges()));
-  launch.output = std::move(output);
-
-  // The check comes before the restore, so that it can examine the files of this very run.
-  if (mode == ReadOutputAndCheck && !workload.check.empty()) {
-    CT_TRY(check, runStep(commandFor(throughShell(workload.check)), files, Interceptor::Run,
-                          {limits.seconds}));
-    launch.check = check;
   }
-  return llvm::Error::success();
-}
 
-llvm::Expected<Launch> Launcher::launch(const Substitutions &files, Mode mode,
-                                        const RunLimits &limits) {
+  llvm::Expected<Step> runStep(const Arguments &arguments, const Path &input,
+                               Interceptor::Purpose purpose, const RunLimits &stepLimits) {
+    // A workload that links a program must not start a tuning of its own.
+    const Command command{arguments,
+                          realPathOf(workload.directory),
+                          {{"CLANG_TUNE_RUN", ""}},
+                          input,
+                          folder / "stdout",
+                          folder / "stderr"};
+    // ext4 flushes a truncated file when it is closed, which would be timed.
+    unlink(command.output.c_str());
+    unlink(command.errors.c_str());
+    CT_TRY(inherited, InheritedDescriptors::open(folder));
+    Interceptor interceptor(builds, purpose, files, {command.output, command.errors});
+    CT_TRY(run, trace(command, interceptor, stepLimits, inherited.standIns));
+    CT_CHECK(inherited.requireNoPipeWasRead());
+    throughDescriptors = inherited.changes();
+    launch.inputs.merge(interceptor.inputs);
+    Step step{run,
+              stepLimits,
+              "",
+              interceptor.discovered(),
+              interceptor.notLoaded(),
+              interceptor.samples,
+              interceptor.usesSharedThings};
+    for (const Path &stream : {command.errors, command.output})
+      if (!run.succeeded() && step.lastWords.empty())
+        step.lastWords = lastLineOf(stream);
+    return step;
+  }
+
+  Launcher &launcher;
+  const Workload &workload;
+  const Path folder;
+  const Substitutions &builds;
+  const Mode mode;
+  const RunLimits limits;
+  PrivateFiles files;
+  std::vector<FileChange> throughDescriptors;
   Launch launch;
-  llvm::Error error = runSteps(files, mode, limits, launch);
-  CT_CHECK(llvm::joinErrors(guard.restore(), std::move(error)));
-  return launch;
+};
+
+llvm::Expected<Launch> Launcher::launch(const Substitutions &builds, Mode mode,
+                                        const RunLimits &limits,
+                                        const std::function<void()> &whenPrepared) {
+  for (;;) {
+    CT_TRY(folder, TemporaryDirectory::create(scratch));
+    CT_TRY(launch, Attempt(*this, folder.path(), builds, mode, limits).run(whenPrepared));
+    if (!launch.workload || launch.workload->run.ending != TracedRun::GivenUp)
+      return std::move(launch);
+  }
 }
 
 } // namespace ct

@@ -3,6 +3,8 @@
 #include "driver/oracle/output.h"
 #include "driver/sandbox/tracer.h"
 
+#include <atomic>
+
 namespace ct {
 
 /// One command of a run: --prepare, the workload or --check.
@@ -13,6 +15,7 @@ struct Step {
   std::vector<LoadedFile> discovered;
   std::vector<Path> notLoaded;
   Samples samples;
+  bool usesSharedThings = false;
 
   /// How it failed, to follow its name: `exited with status 2: "no such input"`.
   std::string describeFailure() const;
@@ -21,31 +24,35 @@ struct Step {
 /// A step is absent if it was not asked for, or if the one before it failed.
 struct Launch {
   std::optional<Step> prepare, workload, check;
-  RunOutput output; ///< Empty unless it was asked for and the workload succeeded.
+  RunOutput output;                   ///< Empty unless it was asked for and the workload succeeded.
+  std::map<Path, struct stat> inputs; ///< If they were asked for.
+  PrivateFiles::Copying copying;
 };
 
-/// Takes a workload through its steps, and then puts the user's files back whatever happened.
+/// Takes a workload through its steps, which share one set of private files. Several launches may
+/// go on at once.
 class Launcher {
 public:
-  static llvm::Expected<Launcher> create(const Workload &workload, const Path &scratch);
+  static llvm::Expected<std::unique_ptr<Launcher>> create(const Workload &workload,
+                                                          const Path &scratch);
 
-  enum Mode { Discover, Sample, RunOnly, ReadOutput, ReadOutputAndCheck };
-  llvm::Expected<Launch> launch(const Substitutions &files, Mode mode, const RunLimits &limits);
-  bool hasWrittenFiles() const { return guard.hasSeenChanges(); }
+  enum Mode { Discover, Sample, RunOnly, ReadOutput, ReadOutputAndInputs, ReadOutputAndCheck };
+  /// `whenPrepared` is called just before the workload starts, if it comes to that.
+  llvm::Expected<Launch> launch(
+      const Substitutions &builds, Mode mode, const RunLimits &limits,
+      const std::function<void()> &whenPrepared = [] {});
+  bool writesFiles() const { return writes; }
 
 private:
-  Launcher(Workload workload, OutputReader reader, const Path &scratch, TemporaryDirectory folder);
-  llvm::Error runSteps(const Substitutions &files, Mode mode, const RunLimits &limits,
-                       Launch &launch);
-  llvm::Expected<Step> runStep(const Command &command, const Substitutions &files,
-                               Interceptor::Purpose purpose, const RunLimits &limits);
-  Command commandFor(Arguments arguments, const Path &input = {}) const;
+  class Attempt;
+  Launcher(Workload workload, OutputReader reader, Path scratch)
+      : workload(std::move(workload)), reader(std::move(reader)), scratch(std::move(scratch)) {}
 
-  Workload workload;
-  OutputReader reader;
-  TemporaryDirectory folder;
-  FileGuard guard;
-  Seconds longestPrepareSeconds{};
+  const Workload workload;
+  const OutputReader reader;
+  const Path scratch;
+  std::atomic<bool> writes = false;
+  std::atomic<Seconds> longestPrepare = 0s;
 };
 
 } // namespace ct

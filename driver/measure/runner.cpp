@@ -1,7 +1,10 @@
 #include "driver/measure/runner.h"
 
+#include "driver/measure/heats.h"
 #include "driver/measure/launcher.h"
+#include "driver/measure/metric_watch.h"
 #include "driver/oracle/expected_output.h"
+#include "driver/oracle/input_watch.h"
 
 namespace ct {
 namespace {
@@ -30,17 +33,22 @@ bool endedAs(const Launch &launch, TracedRun::Ending ending) {
 
 class TracingRunner final : public Runner {
 public:
-  TracingRunner(Workload workload, Launcher launcher)
+  TracingRunner(Workload workload, std::unique_ptr<Launcher> launcher)
       : workload(std::move(workload)), launcher(std::move(launcher)) {}
 
   llvm::Expected<Discovery> discover(Seconds timeLimit) override {
-    CT_TRY(launch, launcher.launch({}, Launcher::Discover, {timeLimit}));
+    CT_TRY(launch, launcher->launch({}, Launcher::Discover, {timeLimit}));
     CT_CHECK(requireSuccess(launch));
-    return Discovery{launch.workload->discovered, launch.workload->run.seconds};
+    const TracedRun &run = launch.workload->run;
+    // What was copied is read again, to be compared.
+    const Seconds extra =
+        launcher->writesFiles() ? run.tracingSeconds + launch.copying.seconds : 0s;
+    return Discovery{launch.workload->discovered, run.seconds, extra,
+                     4 * launch.copying.seconds > extra ? launch.copying.largest : ""};
   }
 
   llvm::Error sample(Samples &samples, Seconds timeLimit) override {
-    CT_TRY(launch, launcher.launch({}, Launcher::Sample, {timeLimit}));
+    CT_TRY(launch, launcher->launch({}, Launcher::Sample, {timeLimit}));
     for (const auto &[file, offsets] : launch.workload ? launch.workload->samples : Samples())
       for (const auto &[offset, count] : offsets)
         samples[file][offset] += count;
@@ -48,7 +56,7 @@ public:
   }
 
   llvm::Expected<bool> runUnjudged(const Substitutions &files, Seconds timeLimit) override {
-    CT_TRY(launch, launcher.launch(files, Launcher::RunOnly, {timeLimit}));
+    CT_TRY(launch, launcher->launch(files, Launcher::RunOnly, {timeLimit}));
     if (endedAs(launch, TracedRun::TimedOut))
       return false;
     if (!launch.workload || launch.workload->run.succeeded() ||
@@ -63,13 +71,20 @@ public:
     baselineSecondsLimit = timeLimit;
     expected.reset();
     memoryBytes = fileBytes = 0;
+    metrics = {};
     std::vector<Measurement> measurements;
+    std::vector<Step> steps;
     for (int run = 1; run <= calibrationRuns; ++run) {
       const bool checks = run == calibrationRuns && !workload.check.empty();
       const Instant start = currentTime();
-      CT_TRY(launch, launchBaseline(checks ? Launcher::ReadOutputAndCheck : Launcher::ReadOutput,
+      CT_TRY(launch, launchBaseline(run == 1 ? Launcher::ReadOutputAndInputs
+                                    : checks ? Launcher::ReadOutputAndCheck
+                                             : Launcher::ReadOutput,
                                     timeLimit));
+      if (run == 1)
+        inputs = InputWatch(launch.inputs);
       CT_CHECK(learnFrom(launch));
+      steps.push_back(*launch.workload);
       measurements.push_back(measurementOf(launch));
       if (!checks)
         continue;
@@ -79,16 +94,49 @@ public:
                     launch.check->describeFailure());
     }
     CT_CHECK(expected->requireEvidence());
+    allowedSharing = workload.metric.empty() ? sharingFor(steps) : Sharing();
     return measurements;
   }
 
   llvm::Expected<Measurement> measure(const Substitutions &files, Seconds timeLimit) override {
     CT_CHECK(requireCalibration());
-    if (files == baseline)
-      return measureBaseline(timeLimit);
-    CT_TRY(launch, launchCandidate(files, Launcher::ReadOutput, timeLimit));
-    CT_TRY(refusal, judge(launch, files));
-    return measurementOf(launch, refusal);
+    CT_TRY(launch, files == baseline ? launchBaseline(Launcher::ReadOutput, timeLimit)
+                                     : launchCandidate(files, Launcher::ReadOutput, timeLimit));
+    CT_TRY(measurement, assess(launch, files));
+    if (!workload.metric.empty() && !measurement.refusal)
+      metrics.add(files, measurement.score, measurement.wallSeconds);
+    if (metrics.runsAgainstTime())
+      return fail("--metric '{}' is higher when the workload takes less time, but lower counts as "
+                  "better; give it a time, or leave it out",
+                  workload.metric);
+    return measurement;
+  }
+
+  Sharing sharing() const override { return allowedSharing; }
+
+  llvm::Expected<std::vector<Measurement>> measureTogether(const std::vector<Entrant> &entrants,
+                                                           size_t runsPerCore) override {
+    CT_CHECK(requireCalibration());
+    CT_TRY(launches, launchHeats(entrants.size(), runsPerCore,
+                                 [&](size_t index, const std::function<void()> &whenPrepared) {
+                                   const Entrant &entrant = entrants[index];
+                                   return launcher->launch(
+                                       entrant.files, Launcher::ReadOutput,
+                                       {entrant.timeLimit, memoryBytes, fileBytes, runsPerCore},
+                                       whenPrepared);
+                                 }));
+    std::vector<Measurement> measurements;
+    for (auto [entrant, launch] : llvm::zip(entrants, launches)) {
+      CT_TRY(disturbed, wasDisturbed(entrant, launch));
+      if (disturbed)
+        return measureInTurn(entrants);
+      CT_TRY(measurement, assess(launch, entrant.files));
+      if (!measurement.refusal)
+        measurement = {launch.workload->run.cpuSeconds.count(), launch.workload->run.cpuSeconds};
+      measurements.push_back(std::move(measurement));
+    }
+    hasShared = true;
+    return measurements;
   }
 
   llvm::Expected<std::optional<Refusal>> check(const Substitutions &files,
@@ -104,8 +152,6 @@ public:
 
   Seconds checkSeconds() const override { return secondsOfCheck; }
 
-  bool writesFiles() const override { return launcher.hasWrittenFiles(); }
-
   std::vector<std::string> masks() const override {
     return expected ? expected->describeMasks() : std::vector<std::string>();
   }
@@ -113,6 +159,25 @@ public:
 private:
   llvm::Error requireCalibration() const {
     return expected ? llvm::Error::success() : fail("the baseline has not been calibrated");
+  }
+
+  /// Whether a run went wrong beside others, but goes right alone. Once a heat has gone well, a
+  /// candidate that fails in one is at fault itself.
+  llvm::Expected<bool> wasDisturbed(const Entrant &entrant, const Launch &launch) {
+    const bool ranWell = launch.workload && launch.workload->run.succeeded();
+    if ((hasShared && entrant.files != baseline) || endedAs(launch, TracedRun::TimedOut) ||
+        (ranWell && expected->wouldLearn(launch.output.outputs)))
+      return false;
+    CT_TRY(alone, measure(entrant.files, entrant.timeLimit));
+    return !alone.refusal;
+  }
+
+  llvm::Expected<std::vector<Measurement>> measureInTurn(const std::vector<Entrant> &entrants) {
+    allowedSharing = {};
+    std::vector<Measurement> measurements;
+    for (const Entrant &entrant : entrants)
+      CT_CHECK(measure(entrant.files, entrant.timeLimit).moveInto(measurements.emplace_back()));
+    return measurements;
   }
 
   /// For runs whose failure cannot be a candidate's fault.
@@ -144,7 +209,7 @@ private:
   llvm::Expected<Launch> launchBaseline(Launcher::Mode mode, Seconds seconds) {
     for (;; fileBytes *= allowance) {
       const RunLimits limits{seconds, RunLimits::none, expected ? fileBytes : RunLimits::none};
-      CT_TRY(launch, launcher.launch(baseline, mode, limits));
+      CT_TRY(launch, launcher->launch(baseline, mode, limits));
       if (!endedAs(launch, TracedRun::OutputTooLarge) || fileBytes > RunLimits::none / allowance)
         return std::move(launch);
     }
@@ -152,10 +217,13 @@ private:
 
   llvm::Expected<Launch> launchCandidate(const Substitutions &files, Launcher::Mode mode,
                                          Seconds seconds) {
-    return launcher.launch(files, mode, {seconds, memoryBytes, fileBytes});
+    return launcher->launch(files, mode, {seconds, memoryBytes, fileBytes});
   }
 
   llvm::Error learnFrom(Launch &launch) {
+    const bool isAsBefore =
+        expected && launch.workload && !expected->compare(launch.output.outputs);
+    CT_CHECK(isAsBefore ? inputs.glance() : inputs.requireUnchanged());
     CT_CHECK(requireSuccess(launch));
     if (lacksMetric(launch))
       return fail("--metric '{}' matches no time above zero in the workload's output; its first "
@@ -169,11 +237,11 @@ private:
       if (output.kind == Output::Missing)
         return fail("--output {} is not a file after the run; name one that the workload writes",
                     output.name);
-      fileBytes = std::max(fileBytes, allowance * output.size + fileSlackBytes);
+      fileBytes = std::max(fileBytes, allowance * (output.start + output.size) + fileSlackBytes);
     }
     if (expected)
       return expected->learn(launch.output.outputs);
-    expected.emplace(std::move(launch.output.outputs), !workload.check.empty());
+    expected.emplace(std::move(launch.output.outputs), workload);
     return llvm::Error::success();
   }
 
@@ -186,8 +254,12 @@ private:
     return {launch.output.metric.value_or(seconds.count()), seconds, std::move(refusal)};
   }
 
-  llvm::Expected<Measurement> measureBaseline(Seconds timeLimit) {
-    CT_TRY(launch, launchBaseline(Launcher::ReadOutput, timeLimit));
+  llvm::Expected<Measurement> assess(Launch &launch, const Substitutions &files) {
+    if (files != baseline) {
+      CT_TRY(refusal, judge(launch, files));
+      CT_CHECK(refusal ? inputs.requireUnchanged() : inputs.glance());
+      return measurementOf(launch, refusal);
+    }
     // A busy machine or the end of the budget is no fault of the workload.
     if (launch.workload && endedAs(launch, TracedRun::TimedOut))
       return measurementOf(launch, refusalFor("the baseline", *launch.workload));
@@ -222,7 +294,7 @@ private:
     if (!first || first->clockSuspect.empty() || notClocks.contains(first->clockSuspect) ||
         notClocks.size() >= fruitlessRerunLimit)
       return first;
-    CT_CHECK(measureBaseline(baselineSecondsLimit).takeError());
+    CT_CHECK(measure(baseline, baselineSecondsLimit).takeError());
     std::optional<Mismatch> second = expected->compare(outputs);
     if (second)
       notClocks.insert(second->clockSuspect);
@@ -230,12 +302,16 @@ private:
   }
 
   Workload workload;
-  Launcher launcher;
+  std::unique_ptr<Launcher> launcher;
   Substitutions baseline;
   std::optional<ExpectedOutput> expected;
   uint64_t memoryBytes = 0, fileBytes = 0;
   Seconds baselineSecondsLimit{}, secondsOfCheck{};
   std::set<std::string> notClocks;
+  InputWatch inputs;
+  MetricWatch metrics;
+  Sharing allowedSharing;
+  bool hasShared = false;
 };
 
 } // namespace

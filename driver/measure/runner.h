@@ -7,7 +7,7 @@
 namespace ct {
 
 /// Runs the workload with private builds in place of the user's, judges what it produced against
-/// the baseline, and puts every file that it wrote back as it was. Errors are for the user: the
+/// the baseline, and keeps its changes to files private. Errors are for the user: the
 /// workload is at fault, or we were interrupted.
 class Runner {
 public:
@@ -21,6 +21,8 @@ public:
   struct Discovery {
     std::vector<LoadedFile> loaded;
     Seconds wallSeconds{};
+    Seconds extraSeconds{}; ///< What private files add to each run, outside its measured time.
+    Path largestCopy;       ///< If copying is most of that.
   };
   /// Runs the user's own build once. Fails if the workload is missing, fails or hangs.
   virtual llvm::Expected<Discovery> discover(Seconds timeLimit) = 0;
@@ -47,8 +49,16 @@ public:
   /// How long the check took on the baseline.
   virtual Seconds checkSeconds() const = 0;
 
-  /// Whether a run so far has changed a file, so that two at once would disturb each other.
-  virtual bool writesFiles() const = 0;
+  struct Entrant {
+    Substitutions files;
+    Seconds timeLimit;
+  };
+  /// Known after calibration. It ends if runs turn out to disturb each other.
+  virtual Sharing sharing() const = 0;
+  /// Like `measure` for all at once, with each `runsPerCore` in a row on one core. Only scores
+  /// from one core compare.
+  virtual llvm::Expected<std::vector<Measurement>>
+  measureTogether(const std::vector<Entrant> &entrants, size_t runsPerCore) = 0;
 
   /// One line for each piece of output that varies by itself and is therefore not compared.
   virtual std::vector<std::string> masks() const = 0;

@@ -37,6 +37,9 @@ public:
         member.loads.insert(file.file);
       llvm::append_range(all.loaded, one.loaded);
       all.wallSeconds += one.wallSeconds;
+      all.extraSeconds += one.extraSeconds;
+      if (!one.largestCopy.empty())
+        all.largestCopy = one.largestCopy;
     }
     return all;
   }
@@ -80,11 +83,9 @@ public:
     for (const Member &member : members) {
       Measurement one;
       CT_CHECK(member.named(member.runner->measure(member.own(files), timeLimit).moveInto(one)));
-      if (one.refusal) {
-        one.refusal->detail.insert(0, "[" + member.name + "] ");
-        return one;
-      }
       add(sum, one, member);
+      if (sum.refusal)
+        break;
     }
     return sum;
   }
@@ -106,8 +107,27 @@ public:
     return seconds;
   }
 
-  bool writesFiles() const override {
-    return llvm::any_of(members, [](const Member &member) { return member.runner->writesFiles(); });
+  Sharing sharing() const override {
+    Sharing least = members.front().runner->sharing();
+    for (const Member &member : members)
+      least = {std::min(least.cores, member.runner->sharing().cores),
+               std::min(least.runsPerCore, member.runner->sharing().runsPerCore)};
+    return least;
+  }
+
+  llvm::Expected<std::vector<Measurement>> measureTogether(const std::vector<Entrant> &entrants,
+                                                           size_t runsPerCore) override {
+    std::vector<Measurement> sums(entrants.size(), {1});
+    for (const Member &member : members) {
+      std::vector<Entrant> own = entrants;
+      for (Entrant &entrant : own)
+        entrant.files = member.own(entrant.files);
+      std::vector<Measurement> runs;
+      CT_CHECK(member.named(member.runner->measureTogether(own, runsPerCore).moveInto(runs)));
+      for (auto [sum, run] : llvm::zip(sums, runs))
+        add(sum, run, member);
+    }
+    return sums;
   }
 
   std::vector<std::string> masks() const override {
@@ -120,6 +140,8 @@ public:
 
 private:
   static void add(Measurement &sum, const Measurement &one, const Member &member) {
+    if (one.refusal && !sum.refusal)
+      sum.refusal = {one.refusal->kind, "[" + member.name + "] " + one.refusal->detail};
     sum.score *= std::pow(one.score, member.share);
     sum.wallSeconds += one.wallSeconds;
     sum.parts.push_back(one.score);

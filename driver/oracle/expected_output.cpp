@@ -30,7 +30,8 @@ const char *whatHappenedTo(const Output &output) {
   }
 }
 
-Mismatch lineMismatch(const std::string &name, const TextMask::Difference &difference) {
+Mismatch lineMismatch(const std::string &name, const TextMask::Difference &difference,
+                      bool mayHaveMoved = false) {
   const llvm::StringRef expected = difference.expected.value_or("");
   const llvm::StringRef actual = difference.actual.value_or("");
   // On a long line, show the part that differs.
@@ -41,8 +42,12 @@ Mismatch lineMismatch(const std::string &name, const TextMask::Difference &diffe
                 : "the end of the text";
   };
   const std::string place = std::format("{} line {}", name, difference.line);
-  return {place + ": expected " + show(difference.expected) + ", got " + show(difference.actual),
-          hasDigit(expected) && hasDigit(actual) ? place : ""};
+  const bool isIncidental = difference.expected && difference.actual &&
+                            expected.trim() != actual.trim() &&
+                            withoutIncidentals(expected) == withoutIncidentals(actual);
+  return {place + ": expected " + show(difference.expected) + ", got " + show(difference.actual) +
+              (isIncidental ? "; if that is a time, name it with --ignore or --metric" : ""),
+          mayHaveMoved || (hasDigit(expected) && hasDigit(actual)) ? place : ""};
 }
 
 } // namespace
@@ -53,7 +58,8 @@ std::string quoteLine(llvm::StringRef line, size_t width) {
   return '"' + text + (line.size() > width ? "...\"" : "\"");
 }
 
-ExpectedOutput::ExpectedOutput(std::vector<Output> firstRun, bool hasCheck) : hasCheck(hasCheck) {
+ExpectedOutput::ExpectedOutput(std::vector<Output> firstRun, const Workload &workload)
+    : command(workload.command), hasCheck(!workload.check.empty()) {
   for (Output &output : firstRun)
     items.push_back({std::move(output)});
 }
@@ -88,6 +94,20 @@ llvm::Error ExpectedOutput::tolerate(bool &flag, const std::string &what) const 
   return llvm::Error::success();
 }
 
+llvm::Error ExpectedOutput::learnText(Item &item, const std::string &text) const {
+  const std::string &name = item.output.name;
+  const std::optional<TextMask::Difference> left = item.mask.learn(
+      *item.output.text, text, hasCheck ? TextMask::Anything : TextMask::OnlyIncidentals);
+  if (!left)
+    return llvm::Error::success();
+  if (left->line == 0)
+    return tolerate(item.contentVaries, "the number of lines in " + name + " differs");
+  return fail("two runs of the same program differ at {}. That could be its result, so a wrong one "
+              "would go unseen; make the workload repeatable or add a --check, or if it is a time, "
+              "name it with --ignore or --metric",
+              lineMismatch(name, *left).detail);
+}
+
 llvm::Error ExpectedOutput::learn(const std::vector<Output> &run) {
   const Pairing pairing = pair(run);
   for (size_t i = 0; i < items.size(); ++i) {
@@ -102,8 +122,8 @@ llvm::Error ExpectedOutput::learn(const std::vector<Output> &run) {
       continue;
     if (!first.text || !other->text)
       CT_CHECK(tolerate(item.contentVaries, first.name + " is binary or very large, and differs"));
-    else if (!item.mask.learn(*first.text, *other->text))
-      CT_CHECK(tolerate(item.contentVaries, "the number of lines in " + first.name + " differs"));
+    else
+      CT_CHECK(learnText(item, *other->text));
   }
   if (!pairing.extra.empty())
     return tolerate(extrasVary, pairing.extra.front()->name + " comes and goes");
@@ -120,14 +140,15 @@ llvm::Error ExpectedOutput::requireEvidence() const {
       return true;
     const bool isWholeFile = output.kind != Output::Stream && !item.isPartlyCompared();
     if (!anyMasked || isWholeFile)
-      return !llvm::StringRef(*output.text).trim().empty();
-    return holdsResults(*output.text, item.mask);
+      return saysAnything(*output.text, command);
+    return holdsResults(*output.text, item.mask, command);
   };
   if (hasCheck || llvm::any_of(items, isEvidence))
     return llvm::Error::success();
   return fail("the workload leaves nothing to compare{}, so a wrong result would go unseen; make "
               "it print or write its results, or add a --check",
-              anyMasked ? " but the labels of text that varies, such as timings" : "");
+              anyMasked ? " but the labels of text that varies, such as timings"
+                        : " beyond a banner or its own arguments");
 }
 
 std::optional<Mismatch> ExpectedOutput::Item::compare(const Output &actual) const {
@@ -144,7 +165,7 @@ std::optional<Mismatch> ExpectedOutput::Item::compare(const Output &actual) cons
     return Mismatch{std::format("{} differs: {} bytes against the baseline's {}", actual.name,
                                 actual.size, output.size)};
   if (const auto difference = mask.firstDifference(*output.text, *actual.text))
-    return lineMismatch(output.name, *difference);
+    return lineMismatch(output.name, *difference, output.text->size() == actual.text->size());
   return std::nullopt;
 }
 
@@ -176,6 +197,8 @@ std::vector<std::string> ExpectedOutput::describeMasks() const {
     const std::string &name = item.output.name;
     if (item.nameVaries)
       add(name + ": its name");
+    if (item.mask.allowsReordering())
+      add(name + ": the order of some lines");
     if (item.contentVaries || item.presenceVaries)
       add(name + ": all of it");
     else if (item.mask.maskedLines() > 0)

@@ -25,15 +25,26 @@ llvm::Expected<boost::regex> compile(const char *option, const std::string &patt
   }
 }
 
+/// Whether the words after a number make it a rate, as in `900 requests per second` or `3 MB/s`.
+bool isFollowedByRate(std::string::const_iterator from, std::string::const_iterator end) {
+  static const boost::regex unit(R"([a-z ]{0,24}(/| per )s(ec(ond)?)?\b| ?([kmgt]?flops|fps)\b)",
+                                 boost::regex::icase);
+  return boost::regex_search(from, end, unit, boost::match_continuous);
+}
+
 /// Adds the times that it blanks to `times`, with NaN for one that is not a number.
-std::string blankMetric(const std::string &text, const boost::regex &metric,
-                        std::vector<double> &times) {
+llvm::Expected<std::string> blankMetric(const std::string &text, const boost::regex &metric,
+                                        std::vector<double> &times) {
   std::string result;
   auto copied = text.begin();
   for (boost::sregex_iterator match(text.begin(), text.end(), metric), end; match != end; ++match) {
     const boost::ssub_match &group = (*match)[1];
     if (!group.matched || group.first < copied)
       continue;
+    if (isFollowedByRate(group.second, text.end()))
+      return fail("--metric '{}' matches a rate, but lower counts as better; give it a time, or "
+                  "leave it out",
+                  metric.str());
     double time = 0;
     times.push_back(llvm::StringRef(group.str()).trim().getAsDouble(time) ? NAN : time);
     // A shorter time is often padded to the same width.
@@ -45,13 +56,18 @@ std::string blankMetric(const std::string &text, const boost::regex &metric,
   return result.append(copied, text.end());
 }
 
-llvm::Expected<std::string> hashFile(const Path &path) {
+llvm::Error unreadable(const Output &output) {
+  return fail("cannot read {}, which the workload wrote; make it readable", output.name);
+}
+
+llvm::Expected<std::string> hashFile(const Path &path, const Output &output) {
   std::ifstream file(path, std::ios::binary);
+  file.seekg(static_cast<std::streamoff>(output.start));
   std::string hash, block(1 << 20, '\0');
   while (file.read(block.data(), std::ssize(block)).gcount() > 0)
     hash = hashText(hash + hashText(llvm::StringRef(block).take_front(file.gcount())));
   if (!file.eof())
-    return fail("cannot read {}, which the workload wrote; make it readable", path.string());
+    return unreadable(output);
   return hash;
 }
 
@@ -83,21 +99,28 @@ llvm::Expected<OutputReader> OutputReader::create(const Workload &workload) {
   return reader;
 }
 
-llvm::Error OutputReader::readContent(const Path &path, Output &output,
+llvm::Error OutputReader::readContent(const Path &path, uint64_t start, Output &output,
                                       std::vector<double> &times) const {
   std::error_code ignored;
-  output.size = std::filesystem::file_size(path, ignored);
+  const uint64_t bytes = std::filesystem::file_size(path, ignored);
+  start = std::min(start, bytes);
+  output.size = bytes - start;
+  output.start = start;
   if (output.size > textLimitBytes) {
-    CT_TRY(hash, hashFile(path));
+    CT_TRY(hash, hashFile(path, output));
     output.hash = hash;
     return llvm::Error::success();
   }
-  CT_TRY(content, readFile(path));
+  std::string content(output.size, '\0');
+  if (!std::ifstream(path, std::ios::binary)
+           .seekg(static_cast<std::streamoff>(start))
+           .read(content.data(), std::ssize(content)))
+    return unreadable(output);
   const bool isText = content.find('\0') == std::string::npos;
   try {
     const size_t timesBefore = times.size();
     if (expressions->metric && output.kind == Output::Stream)
-      content = blankMetric(content, *expressions->metric, times);
+      CT_CHECK(blankMetric(content, *expressions->metric, times).moveInto(content));
     const size_t sizeBefore = content.size();
     if (isText)
       for (const boost::regex &ignore : expressions->ignore)
@@ -122,13 +145,13 @@ llvm::Expected<Output> OutputReader::readChange(const FileChange &change) const 
   std::vector<double> noTimes;
   switch (change.kind) {
   case FileChange::File:
-    output.kind = isFile(path) ? Output::File : Output::Missing;
+    output.kind = isFile(change.content) ? Output::File : Output::Missing;
     if (output.kind == Output::File)
-      CT_CHECK(readContent(path, output, noTimes));
+      CT_CHECK(readContent(change.content, change.start, output, noTimes));
     break;
   case FileChange::Link:
     output.kind = Output::Link;
-    output.text = std::filesystem::read_symlink(path, ignored).string();
+    output.text = std::filesystem::read_symlink(change.content, ignored).string();
     output.hash = hashText(*output.text);
     break;
   case FileChange::Folder:
@@ -142,11 +165,12 @@ llvm::Expected<Output> OutputReader::readChange(const FileChange &change) const 
 }
 
 llvm::Expected<RunOutput> OutputReader::read(const Path &standardOutput, const Path &standardError,
-                                             const std::vector<FileChange> &changes) const {
+                                             const std::vector<FileChange> &changes,
+                                             const NameTree &names) const {
   RunOutput run{{Output{"stdout"}, Output{"stderr"}}};
   std::vector<double> times;
-  CT_CHECK(readContent(standardOutput, run.outputs[0], times));
-  CT_CHECK(readContent(standardError, run.outputs[1], times));
+  CT_CHECK(readContent(standardOutput, 0, run.outputs[0], times));
+  CT_CHECK(readContent(standardError, 0, run.outputs[1], times));
   if (!times.empty() && llvm::all_of(times, [](double t) { return std::isfinite(t) && t >= 0; }))
     run.metric = std::accumulate(times.begin(), times.end(), 0.0);
 
@@ -162,7 +186,7 @@ llvm::Expected<RunOutput> OutputReader::read(const Path &standardOutput, const P
     const Path path = resolve(directory, name);
     if (std::ranges::contains(changes, path, &FileChange::path))
       continue;
-    CT_TRY(output, readChange({path, FileChange::File}));
+    CT_TRY(output, readChange({path, FileChange::File, names.realPathOf(path.native())}));
     if (output.kind == Output::File)
       output.kind = Output::Named;
     run.outputs.push_back(std::move(output));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "driver/sandbox/file_guard.h"
+#include "driver/sandbox/private_files.h"
 #include "driver/sandbox/workload.h"
 
 namespace ct {
@@ -21,6 +21,7 @@ struct Output {
     Missing, ///< Named by --output, and no readable file.
   } kind = Stream;
   uint64_t size = 0;
+  uint64_t start = 0; ///< Of a file that was only appended to: the bytes before what is compared.
   std::string hash;
   std::optional<std::string> text; ///< Nothing for binary or very large content.
   bool blanked = false;
@@ -39,11 +40,13 @@ public:
   static llvm::Expected<OutputReader> create(const Workload &workload);
 
   llvm::Expected<RunOutput> read(const Path &standardOutput, const Path &standardError,
-                                 const std::vector<FileChange> &changes) const;
+                                 const std::vector<FileChange> &changes,
+                                 const NameTree &names) const;
 
 private:
   struct Expressions;
-  llvm::Error readContent(const Path &path, Output &output, std::vector<double> &times) const;
+  llvm::Error readContent(const Path &path, uint64_t start, Output &output,
+                          std::vector<double> &times) const;
   llvm::Expected<Output> readChange(const FileChange &change) const;
 
   Path directory;

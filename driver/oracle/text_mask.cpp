@@ -1,5 +1,6 @@
 #include "driver/oracle/text_mask.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
 #include <algorithm>
@@ -66,6 +67,14 @@ std::optional<std::set<size_t>> differingTokens(llvm::StringRef first, llvm::Str
   return positions;
 }
 
+std::string shapeOf(llvm::StringRef line) {
+  std::string shape;
+  const std::string plain = withoutIncidentals(line);
+  for (const Token &token : tokenise(plain))
+    shape += llvm::any_of(token.text, llvm::isDigit) ? "0 " : token.text.str() + " ";
+  return shape;
+}
+
 } // namespace
 
 std::vector<Token> tokenise(llvm::StringRef line) {
@@ -90,11 +99,11 @@ void TextMask::LineMask::widen(llvm::StringRef reference, llvm::StringRef other)
   if (auto positions = differingTokens(reference, other))
     tokens.merge(*positions);
   else
-    whole = true;
+    (withoutIncidentals(reference) == withoutIncidentals(other) ? incidentals : whole) = true;
 }
 
 bool TextMask::LineMask::accepts(llvm::StringRef reference, llvm::StringRef other) const {
-  if (whole)
+  if (whole || (incidentals && withoutIncidentals(reference) == withoutIncidentals(other)))
     return true;
   const auto positions = differingTokens(reference, other);
   return positions && std::ranges::includes(tokens, *positions);
@@ -103,6 +112,8 @@ bool TextMask::LineMask::accepts(llvm::StringRef reference, llvm::StringRef othe
 std::string TextMask::LineMask::render(llvm::StringRef reference) const {
   if (whole)
     return maskedText.str();
+  if (incidentals)
+    return withoutIncidentals(reference);
   const std::vector<Token> all = tokenise(reference);
   std::string text;
   const char *copied = reference.begin();
@@ -113,29 +124,64 @@ std::string TextMask::LineMask::render(llvm::StringRef reference) const {
   return text.append(copied, reference.end());
 }
 
-bool TextMask::learn(llvm::StringRef reference, llvm::StringRef other) {
+std::vector<TextMask::Numbered> TextMask::arranged(llvm::StringRef text) const {
+  std::vector<Numbered> all;
+  std::multimap<std::string, Numbered> moving;
+  LineReader reader(text);
+  for (size_t number = 1; const auto line = reader.next(); ++number)
+    if (!movable.empty() && movable.contains(shapeOf(*line)))
+      moving.emplace(withoutIncidentals(*line), Numbered{number, *line});
+    else
+      all.push_back({number, *line});
+  llvm::append_range(all, llvm::make_second_range(moving));
+  return all;
+}
+
+void TextMask::learnOrder(llvm::StringRef reference, llvm::StringRef other) {
+  std::multiset<std::string> left, came;
+  for (const auto &[expected, actual] : llvm::zip(arranged(reference), arranged(other)))
+    if (expected.text != actual.text)
+      if (std::string a = withoutIncidentals(expected.text), b = withoutIncidentals(actual.text);
+          a != b) {
+        left.insert(std::move(a));
+        came.insert(std::move(b));
+      }
+  if (left == came)
+    for (const std::string &line : left)
+      movable.insert(shapeOf(line));
+}
+
+std::optional<TextMask::Difference> TextMask::learn(llvm::StringRef reference,
+                                                    llvm::StringRef other, Allowed allowed) {
   if (reference.count('\n') != other.count('\n'))
-    return false;
-  LineReader first(reference), second(other);
-  for (size_t number = 1; const auto expected = first.next(); ++number)
-    if (const auto actual = second.next(); expected != actual)
-      lines[number].widen(*expected, *actual);
-  return true;
+    return Difference{};
+  learnOrder(reference, other);
+  for (const auto &[expected, actual] : llvm::zip(arranged(reference), arranged(other))) {
+    if (expected.text == actual.text)
+      continue;
+    if (allowed == OnlyIncidentals &&
+        withoutIncidentals(expected.text) != withoutIncidentals(actual.text))
+      return Difference{expected.number, expected.text, actual.text};
+    lines[expected.number].widen(expected.text, actual.text);
+  }
+  return std::nullopt;
 }
 
 std::optional<TextMask::Difference> TextMask::firstDifference(llvm::StringRef reference,
                                                               llvm::StringRef other) const {
-  LineReader first(reference), second(other);
-  for (size_t number = 1;; ++number) {
-    const auto expected = first.next(), actual = second.next();
-    if (!expected && !actual)
-      return std::nullopt;
-    if (expected == actual)
+  const auto textOf = [](const Numbered &line) { return line.text; };
+  const std::vector<Numbered> first = arranged(reference), second = arranged(other);
+  for (const auto &[expected, actual] : llvm::zip_longest(first, second)) {
+    if (!expected || !actual)
+      return Difference{(expected ? expected : actual)->number, expected.transform(textOf),
+                        actual.transform(textOf)};
+    if (expected->text == actual->text)
       continue;
-    const auto mask = lines.find(number);
-    if (!expected || !actual || mask == lines.end() || !mask->second.accepts(*expected, *actual))
-      return Difference{number, expected, actual};
+    if (const auto mask = lines.find(expected->number);
+        mask == lines.end() || !mask->second.accepts(expected->text, actual->text))
+      return Difference{expected->number, expected->text, actual->text};
   }
+  return std::nullopt;
 }
 
 void TextMask::render(llvm::StringRef reference,

@@ -9,27 +9,32 @@ namespace {
 /// Discovery, the -O0 run, calibration, one candidate's race and the shortest confirmation.
 constexpr int leastRuns = 1 + 3 + 3 + 4 + 2 * (minConfirmationPairs + 1);
 
-llvm::Error requireTimeToConfirm(Seconds run, const Budget &budget) {
+llvm::Error requireTimeToConfirm(const DiscoveredProgram &found, const Budget &budget) {
+  const Seconds run = found.runSeconds + found.extraSeconds;
   if (leastRuns * run <= budget.total)
     return llvm::Error::success();
-  return fail("the workload takes {:.1f} s, too long to confirm a gain within the budget; give "
+  const std::string cause = found.extraSeconds < found.runSeconds ? ""
+                            : found.largestCopy.empty()
+                                ? " with its files kept private"
+                                : " with a private copy of " + found.largestCopy.string();
+  return fail("the workload takes {:.1f} s{}, too long to confirm a gain within the budget; give "
               "--budget {}s or more, or a shorter input",
-              run.count(), std::ceil(2 * leastRuns * run.count()));
+              run.count(), cause, std::ceil(2 * leastRuns * run.count()));
 }
 
 } // namespace
 
 llvm::Expected<DiscoveredProgram> discoverProgram(const Target &target, const RecordStore &records,
                                                   const Budget &budget, Progress &progress) {
-  if (llvm::Error error = recoverAfterKill())
+  if (llvm::Error error = removeAbandonedScratch())
     llvm::errs() << "clang-tune: warning: " << llvm::toString(std::move(error)) << "\n";
   CT_TRY(scratch, Scratch::create());
   progress.stage("running the workload");
   CT_TRY(runner, Runner::create(target.workloads, scratch.path() / "runs"));
   CT_TRY(discovery, runner->discover(budget * shares::firstRun));
   CT_TRY(project, findProject(discovery.loaded, target.program, records));
-  return DiscoveredProgram{std::move(scratch), std::move(runner), std::move(project),
-                           discovery.wallSeconds};
+  return DiscoveredProgram{std::move(scratch),    std::move(runner),      std::move(project),
+                           discovery.wallSeconds, discovery.extraSeconds, discovery.largestCopy};
 }
 
 llvm::Expected<ProfiledProgram> profileProgram(const DiscoveredProgram &found,
@@ -41,7 +46,7 @@ llvm::Expected<ProfiledProgram> profileProgram(const DiscoveredProgram &found,
   CT_CHECK(makePrivateFolder(counting));
   CT_CHECK(makePrivateFolder(plain));
   CT_TRY(tunable, tunableUnits(project, filter));
-  CT_CHECK(requireTimeToConfirm(found.runSeconds, budget));
+  CT_CHECK(requireTimeToConfirm(found, budget));
 
   progress.stage("profiling at -O0");
   CT_TRY(units, unitsWorthProfiling(project, *found.runner, budget));

@@ -22,6 +22,8 @@ struct DiscoveredProgram {
   std::unique_ptr<Runner> runner;
   Project project;
   Seconds runSeconds;
+  Seconds extraSeconds; ///< These two are as in Runner::Discovery.
+  Path largestCopy;
 };
 
 llvm::Expected<DiscoveredProgram> discoverProgram(const Target &target, const RecordStore &records,

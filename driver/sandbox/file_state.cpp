@@ -1,78 +1,85 @@
 #include "driver/sandbox/file_state.h"
 
+#include "support/interrupt.h"
+
+#include <llvm/ADT/ScopeExit.h>
+
+#include <climits>
+#include <cstring>
 #include <fcntl.h>
-#include <fstream>
+#include <sys/sendfile.h>
 #include <unistd.h>
 
 namespace ct {
-namespace fs = std::filesystem;
+namespace {
 
-constexpr mode_t permissionBits = 07777;
-
-std::error_code errorOf(int result) {
-  return result < 0 ? std::error_code(errno, std::generic_category()) : std::error_code();
+llvm::Error lastError() {
+  return fail("{}", llvm::StringRef(std::strerror(errno)).lower());
 }
+
+llvm::Error copyContent(int from, int to, off_t bytes, Deadline deadline) {
+  constexpr off_t chunk = 16 << 20;
+  for (off_t at = 0; at < bytes && (at = lseek(from, at, SEEK_DATA)) >= 0;) {
+    if (interrupted() || currentTime() > deadline)
+      return fail("{}", interrupted() ? "interrupted" : "it is too large for the budget");
+    const off_t count = std::min({lseek(from, at, SEEK_HOLE), bytes, at + chunk}) - at;
+    if (count <= 0)
+      break;
+    // The first shares blocks where the file system can, but does not cross into another.
+    lseek(to, at, SEEK_SET);
+    if (copy_file_range(from, &at, to, nullptr, count, 0) <= 0 &&
+        sendfile(to, from, &at, count) < 0)
+      return lastError();
+  }
+  return ftruncate(to, bytes) == 0 ? llvm::Error::success() : lastError();
+}
+
+llvm::Error copyFile(const Path &from, const Path &to, off_t bytes, Deadline deadline) {
+  const int target = open(to.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+  const int source =
+      target < 0 ? -1 : open(bytes ? from.c_str() : "/dev/null", O_RDONLY | O_CLOEXEC);
+  const llvm::scope_exit closeBoth([&] {
+    close(source);
+    close(target);
+  });
+  return source < 0 ? lastError() : copyContent(source, target, bytes, deadline);
+}
+
+} // namespace
 
 struct stat lookAt(const Path &path) {
   struct stat status{};
-  std::error_code ignored;
-  if (lstat(path.c_str(), &status) != 0 ||
-      fs::canonical(path.parent_path(), ignored) != path.parent_path())
-    return {};
+  lstat(path.c_str(), &status);
   return status;
 }
 
-bool isHidden(const Path &path) {
-  struct stat status{};
-  return lstat(path.c_str(), &status) != 0 && errno != ENOENT && errno != ENOTDIR;
-}
-
-bool sameTime(const timespec &a, const timespec &b) {
-  return a.tv_sec == b.tv_sec && a.tv_nsec == b.tv_nsec;
+std::string targetOf(const Path &link) {
+  char target[PATH_MAX];
+  const ssize_t size = readlink(link.c_str(), target, sizeof target);
+  return size < 0 ? std::string() : std::string(target, size);
 }
 
 bool looksUnmodified(const struct stat &a, const struct stat &b) {
-  return identityOf(a) == identityOf(b) && a.st_size == b.st_size && sameTime(a.st_mtim, b.st_mtim);
+  return identityOf(a) == identityOf(b) && a.st_size == b.st_size &&
+         a.st_mtim.tv_sec == b.st_mtim.tv_sec && a.st_mtim.tv_nsec == b.st_mtim.tv_nsec;
 }
 
-bool sameContent(const Path &first, const Path &second) {
-  std::ifstream a(first, std::ios::binary), b(second, std::ios::binary);
-  std::vector<char> left(1 << 16), right(left.size());
-  while (a && b) {
-    a.read(left.data(), std::ssize(left));
-    b.read(right.data(), std::ssize(right));
-    if (a.gcount() != b.gcount() || left != right)
-      return false;
+llvm::Error copyEntry(const Path &from, const Path &to, off_t bytes, Deadline deadline) {
+  const struct stat status = lookAt(from);
+  if (S_ISREG(status.st_mode)) {
+    CT_CHECK(copyFile(from, to, bytes, deadline));
+  } else if ((S_ISDIR(status.st_mode)   ? mkdir(to.c_str(), 0)
+              : S_ISLNK(status.st_mode) ? symlink(targetOf(from).c_str(), to.c_str())
+                                        : mknod(to.c_str(), status.st_mode, status.st_rdev)) != 0) {
+    return lastError();
   }
-  return a.eof() && b.eof();
-}
-
-std::error_code restoreAttributes(const Path &path, const struct stat &wanted) {
-  const struct stat now = lookAt(path);
-  // Only root may give a file away; for others the content is what can be saved.
-  if (now.st_uid != wanted.st_uid || now.st_gid != wanted.st_gid)
-    std::ignore = lchown(path.c_str(), wanted.st_uid, wanted.st_gid);
-  // Someone else's file may be writable although its times are not ours to set.
-  const timespec times[] = {{0, UTIME_OMIT}, wanted.st_mtim};
-  if (!sameTime(now.st_mtim, wanted.st_mtim))
-    utimensat(AT_FDCWD, path.c_str(), times, AT_SYMLINK_NOFOLLOW);
-  if (now.st_mode == wanted.st_mode)
-    return {};
-  return errorOf(chmod(path.c_str(), wanted.st_mode & permissionBits));
-}
-
-std::error_code overwrite(const Path &path, const Path &source) {
-  if (access(path.c_str(), W_OK) != 0)
-    chmod(path.c_str(), S_IRUSR | S_IWUSR);
-  std::ifstream from(source, std::ios::binary);
-  if (!from)
-    return errorOf(-1);
-  std::ofstream to(path, std::ios::binary);
-  std::vector<char> block(1 << 16);
-  while (to && from.read(block.data(), std::ssize(block)).gcount() > 0)
-    to.write(block.data(), from.gcount());
-  to.close();
-  return errorOf(to && !from.bad() ? 0 : -1);
+  // Only root may give a file away.
+  std::ignore = lchown(to.c_str(), status.st_uid, status.st_gid);
+  if (!S_ISLNK(status.st_mode))
+    chmod(to.c_str(), status.st_mode & ALLPERMS);
+  const timespec times[] = {status.st_atim, status.st_mtim};
+  utimensat(AT_FDCWD, to.c_str(), times, AT_SYMLINK_NOFOLLOW);
+  return llvm::Error::success();
 }
 
 } // namespace ct

@@ -1,8 +1,7 @@
-// Looking at a file, and giving it back an earlier state.
-
 #pragma once
 
 #include "support/files.h"
+#include "support/time.h"
 
 #include <sys/stat.h>
 
@@ -14,21 +13,16 @@ inline FileIdentity identityOf(const struct stat &status) {
   return {status.st_dev, status.st_ino};
 }
 
-/// For a system call's result.
-std::error_code errorOf(int result);
-
-/// A path through a symbolic link counts as absent. Otherwise a run that put a link in place of
-/// its own folder would have us delete the files of the link's target.
+/// Of a link, not its target. The mode is 0 if there is nothing to see, and errno then says why.
 struct stat lookAt(const Path &path);
-/// What we cannot see must not be recorded as absent, or we would delete it once it shows.
-bool isHidden(const Path &path);
+/// Empty for anything but a symbolic link.
+std::string targetOf(const Path &link);
 
-bool sameTime(const timespec &a, const timespec &b);
 bool looksUnmodified(const struct stat &a, const struct stat &b);
-bool sameContent(const Path &first, const Path &second);
 
-std::error_code restoreAttributes(const Path &path, const struct stat &wanted);
-/// Keeps the inode, so that other names and open descriptors see the old content too.
-std::error_code overwrite(const Path &path, const Path &source);
+/// Makes `to`, which must be new, like `from` in kind, mode and times. A file gets the first
+/// `bytes` of the content, with its holes; a folder stays empty. An interrupt or the deadline ends
+/// it.
+llvm::Error copyEntry(const Path &from, const Path &to, off_t bytes, Deadline deadline = never);
 
 } // namespace ct

@@ -1,10 +1,10 @@
 #include "driver/sandbox/scratch.h"
 
-#include "driver/sandbox/file_guard.h"
-
 #include <cstring>
 #include <fcntl.h>
+#include <fstream>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 namespace ct {
@@ -24,6 +24,21 @@ int claim(const Path &folder) {
     return lock;
   close(lock);
   return -1;
+}
+
+/// A line for each file that a journal of release 0.2 has a backup of. An entry is the file's
+/// `stat`, then its name, link target and backup's name, each ended by NUL.
+std::string backupsIn(const Path &scratch) {
+  std::string lines, path, target, copy;
+  for (const Path &folder : listDirectory(scratch / "runs")) {
+    std::ifstream in(folder / "journal-1", std::ios::binary);
+    while (getline(getline(getline(in.ignore(sizeof(struct stat)), path, '\0'), target, '\0'), copy,
+                   '\0')
+               .good())
+      if (!copy.empty())
+        lines += std::format("\n  {} as it was before: {}", path, copy);
+  }
+  return lines;
 }
 
 } // namespace
@@ -51,14 +66,20 @@ Scratch::~Scratch() {
   close(lock);
 }
 
-llvm::Error recoverAfterKill(const Path &parent) {
+llvm::Error removeAbandonedScratch(const Path &parent) {
   llvm::Error errors = llvm::Error::success();
   std::error_code ignored;
   for (const Path &folder : listDirectory(parent))
     if (const int lock = claim(folder); lock >= 0) {
-      for (const Path &backups : listDirectory(folder / "runs"))
-        errors = llvm::joinErrors(std::move(errors), FileGuard(folder, backups).recover());
-      std::filesystem::remove_all(folder, ignored);
+      // Without its lock it is not looked at again.
+      if (const std::string backups = backupsIn(folder);
+          !backups.empty() && std::filesystem::remove(folder / lockName, ignored))
+        errors = llvm::joinErrors(std::move(errors),
+                                  fail("a killed tuning by an earlier release may have left files "
+                                       "changed; copy back those that you need, then delete {}:{}",
+                                       folder.string(), backups));
+      else
+        std::filesystem::remove_all(folder, ignored);
       close(lock);
     }
   return errors;

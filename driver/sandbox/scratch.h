@@ -19,8 +19,9 @@ private:
   int lock;
 };
 
-/// Removes this user's scratch folders whose owners were killed, after putting back the files that
-/// their last runs changed. The error tells of those that could not be.
-llvm::Error recoverAfterKill(const Path &parent = temporaryFolder());
+/// Removes this user's scratch folders whose owners were killed. One that holds backups from
+/// release 0.2, whose runs changed the user's files in place, is kept, and the error says what is
+/// in it.
+llvm::Error removeAbandonedScratch(const Path &parent = temporaryFolder());
 
 } // namespace ct

@@ -1,8 +1,11 @@
 #include "driver/sandbox/tracee.h"
 
+#include "driver/sandbox/file_state.h"
+
 #include <climits>
 #include <cstring>
 #include <fstream>
+#include <linux/audit.h>
 #include <sys/ptrace.h>
 #include <sys/uio.h>
 #include <unistd.h>
@@ -14,13 +17,6 @@ constexpr unsigned long long user_regs_struct::*argumentRegisters[] = {
     &user_regs_struct::rdi, &user_regs_struct::rsi, &user_regs_struct::rdx,
     &user_regs_struct::r10, &user_regs_struct::r8,  &user_regs_struct::r9};
 
-/// Empty for anything but a symbolic link.
-std::string targetOf(const char *link) {
-  char target[PATH_MAX];
-  const ssize_t size = readlink(link, target, sizeof target);
-  return size < 0 ? std::string() : std::string(target, size);
-}
-
 bool readMemory(pid_t thread, uint64_t address, void *buffer, size_t size) {
   const iovec local{buffer, size}, remote{reinterpret_cast<void *>(address), size};
   return process_vm_readv(thread, &local, 1, &remote, 1, 0) == static_cast<ssize_t>(size);
@@ -31,10 +27,20 @@ bool readMemory(pid_t thread, uint64_t address, void *buffer, size_t size) {
 Tracee::Tracee(pid_t thread) : thread(thread) {
   if (ptrace(PTRACE_GETREGS, thread, nullptr, &registers) != 0)
     registers.orig_rax = -1;
+  original = registers;
 }
 
 uint64_t Tracee::argument(int position) const {
-  return registers.*argumentRegisters[position];
+  return original.*argumentRegisters[position];
+}
+
+bool Tracee::isReadable() const {
+  __ptrace_syscall_info call{};
+  char byte = 0;
+  // One that was just killed makes no call.
+  return ptrace(PTRACE_GET_SYSCALL_INFO, thread, sizeof call, &call) < 0 ||
+         (call.arch == AUDIT_ARCH_X86_64 &&
+          (readMemory(thread, registers.rsp, &byte, 1) || errno != EPERM));
 }
 
 Path Tracee::procEntry(const std::string &name) const {
@@ -42,7 +48,7 @@ Path Tracee::procEntry(const std::string &name) const {
 }
 
 Path Tracee::executable() const {
-  return targetOf(procEntry("exe").c_str());
+  return targetOf(procEntry("exe"));
 }
 
 std::pair<Path, uint64_t> Tracee::place() const {
@@ -73,6 +79,11 @@ std::string Tracee::readString(uint64_t address) const {
   return {};
 }
 
+std::string Tracee::readBytes(uint64_t address, size_t size) const {
+  std::string bytes(size, '\0');
+  return readMemory(thread, address, bytes.data(), size) ? bytes : "";
+}
+
 uint64_t Tracee::readWord(uint64_t address) const {
   uint64_t word = 0;
   return readMemory(thread, address, &word, sizeof word) ? word : 0;
@@ -84,71 +95,73 @@ bool Tracee::write(uint64_t address, llvm::StringRef bytes) const {
   return process_vm_writev(thread, &local, 1, &remote, 1, 0) == static_cast<ssize_t>(bytes.size());
 }
 
-// realpath would take /proc/self, and with it /dev/stdout, to mean us.
-Path Tracee::canonical(const Path &absolute, FinalLink finalLink) const {
-  std::string done, rest = absolute.string();
-  for (int linksLeft = 40; !rest.empty();) {
-    const auto [head, tail] = llvm::StringRef(rest).split('/');
-    std::string name = head.str();
-    rest = tail.ltrim('/').str();
-    if (name == "..")
-      done.resize(done.empty() ? 0 : done.rfind('/'));
-    if (name.empty() || name == "." || name == "..")
-      continue;
-    if (done == "/proc" && (name == "self" || name == "thread-self"))
-      name = std::to_string(thread);
-    const std::string next = done + "/" + name;
-    const std::string target = rest.empty() && finalLink == Keep ? "" : targetOf(next.c_str());
-    if (target.empty()) {
-      done = next;
-      continue;
-    }
-    if (--linksLeft < 0)
-      return {};
-    if (target.front() == '/')
-      done.clear();
-    rest = target + "/" + rest;
-  }
-  return done.empty() ? "/" : done;
+std::string Tracee::linkTo(int descriptor) const {
+  return procEntry(descriptor == AT_FDCWD ? "cwd" : "fd/" + std::to_string(descriptor));
 }
 
-Path Tracee::path(PathArgument where, FinalLink finalLink) const {
-  const Path name = readString(argument(where.name));
-  const int directory =
-      where.directory < 0 ? AT_FDCWD : static_cast<int>(argument(where.directory));
-  if (name.empty())
-    return {};
-  const Path start = procEntry(directory == AT_FDCWD ? "cwd" : "fd/" + std::to_string(directory));
-  return canonical(start / name, finalLink);
+uint64_t Tracee::positionOf(int descriptor) const {
+  std::string label;
+  uint64_t position = 0;
+  std::ifstream(procEntry("fdinfo/" + std::to_string(descriptor))) >> label >> position;
+  return position;
 }
 
 void Tracee::storeRegisters() {
   ptrace(PTRACE_SETREGS, thread, nullptr, &registers);
 }
 
-void Tracee::setArgument(Argument argument) {
-  registers.*argumentRegisters[argument.position] = argument.value;
-  storeRegisters();
+void Tracee::setArgument(int position, uint64_t value) {
+  registers.*argumentRegisters[position] = value;
 }
 
-std::optional<uint64_t> Tracee::pushString(const std::string &text) const {
+void Tracee::callInstead(unsigned number) {
+  registers.orig_rax = number;
+}
+
+bool Tracee::pass(int position, const std::string &bytes) {
   constexpr uint64_t redZone = 128; // A leaf function may keep data this far below the stack.
-  const uint64_t address = registers.rsp - redZone - text.size() - 1;
-  if (!write(address, {text.c_str(), text.size() + 1}))
-    return std::nullopt;
-  return address;
+  pushed += bytes.size() + 1;
+  const uint64_t address = registers.rsp - redZone - pushed;
+  setArgument(position, address);
+  if (write(address, {bytes.c_str(), bytes.size() + 1}))
+    return true;
+  // Only a write by ptrace makes the stack grow.
+  ptrace(PTRACE_POKEDATA, thread, address, nullptr);
+  return write(address, {bytes.c_str(), bytes.size() + 1}) || errno == ESRCH;
 }
 
-void Tracee::answer(int64_t result) {
+void Tracee::answer(int64_t value) {
+  registers = original;
   registers.orig_rax = -1;
-  registers.rax = result;
+  registers.rax = value;
+  isAnswered = true;
+}
+
+std::optional<Tracee::Undo> Tracee::commit() {
+  if (std::memcmp(&registers, &original, sizeof registers) == 0)
+    return std::nullopt;
   storeRegisters();
+  return isAnswered ? std::nullopt : std::optional(Undo{original, result});
+}
+
+void Tracee::undo(const Undo &undo) {
+  const uint64_t returned = registers.rax;
+  registers = undo.registers;
+  registers.rax = undo.result.value_or(returned);
+  storeRegisters();
+}
+
+void Tracee::replaceArgument(llvm::StringRef old, const std::string &text) const {
+  for (uint64_t pointer = registers.rsp + sizeof(uint64_t);
+       const uint64_t address = readWord(pointer); pointer += sizeof(uint64_t))
+    if (readString(address) == old)
+      write(address, {text.c_str(), text.size() + 1});
 }
 
 void Tracee::executeInstead(const Path &program) {
   // A new stack holds argc, the arguments, a null and the environment.
   const uint64_t count = readWord(registers.rsp);
-  registers.rdi = pushString(program.string()).value_or(0);
+  pass(0, program);
   registers.rsi = registers.rsp + sizeof(uint64_t);
   registers.rdx = registers.rsi + sizeof(uint64_t) * (count + 1);
   storeRegisters();

@@ -1,5 +1,6 @@
 #include "driver/sandbox/tracer.h"
 
+#include "driver/sandbox/stop_cost.h"
 #include "support/interrupt.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -35,7 +36,10 @@ llvm::Error forbidden(const char *facility) {
 }
 
 /// Runs in the child, between fork and exec.
-void confine(int attached, const sock_fprog &filter, uint64_t fileBytes) {
+void confine(int attached, const sock_fprog &filter, uint64_t fileBytes,
+             const std::map<int, int> &descriptors) {
+  for (const auto &[number, ours] : descriptors)
+    dup2(ours, number);
   setpgid(0, 0);
   const rlimit noCore{0, 0}, fileSize{fileBytes, fileBytes};
   setrlimit(RLIMIT_CORE, &noCore);
@@ -56,6 +60,14 @@ uint64_t residentBytes(pid_t process) {
   return resident * getpagesize();
 }
 
+Seconds cpuTimeSoFar(pid_t process) {
+  clockid_t clock = 0;
+  timespec time{};
+  if (clock_getcpuclockid(process, &clock) == 0)
+    clock_gettime(clock, &time);
+  return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+}
+
 /// `follow` has a thread to itself, so that it cannot reap a child that is not the workload's.
 /// The calling thread meanwhile enforces the limits.
 class Tracer {
@@ -63,8 +75,8 @@ public:
   Tracer(Interceptor &interceptor, const RunLimits &limits)
       : interceptor(interceptor), limits(limits) {}
 
-  llvm::Expected<TracedRun> follow(const Command &command) {
-    CT_CHECK(launch(command));
+  llvm::Expected<TracedRun> follow(const Command &command, const std::map<int, int> &descriptors) {
+    CT_CHECK(launch(command, descriptors));
     llvm::Error error = llvm::Error::success();
     int status = 0;
     rusage usage{};
@@ -74,6 +86,7 @@ public:
         continue;
       if (thread < 0)
         break;
+      stoppedAt = currentTime();
       const std::lock_guard lock(mutex);
       if (WIFSTOPPED(status))
         error = llvm::joinErrors(std::move(error), onStop(thread, status));
@@ -102,35 +115,37 @@ public:
   }
 
   void enforceLimits() {
-    interceptor.whileRunning();
     uint64_t resident = 0;
-    for (const pid_t process : processes())
+    Seconds busy{};
+    for (const pid_t process : processes()) {
       resident += residentBytes(process);
+      busy += cpuTimeSoFar(process);
+    }
     const std::lock_guard lock(mutex);
     run.peakMemoryBytes = std::max(run.peakMemoryBytes, resident);
     if (threads.empty())
       return;
     if (resident > limits.memoryBytes)
       end(TracedRun::OutOfMemory);
-    else if (interrupted() || elapsed() > limits.seconds)
+    else if (interrupted() || elapsed() > limits.seconds * (2 * limits.sharers - 1) ||
+             (limits.sharers > 1 && busy > limits.seconds + run.tracingSeconds))
       end(TracedRun::TimedOut);
   }
 
 private:
   struct Thread {
     bool leadsProcess = false, isBeingSampled = false;
-    /// Compilers count on a system call leaving the argument registers as they were.
-    std::optional<Tracee::Argument> toPutBack;
+    std::optional<Tracee::Undo> toPutBack;
   };
 
-  llvm::Error launch(const Command &command) {
-    std::vector<sock_filter> program = stoppingFilter(interceptor.needsReadOnlyOpens());
+  llvm::Error launch(const Command &command, const std::map<int, int> &descriptors) {
+    std::vector<sock_filter> program = stoppingFilter(interceptor.stopsAtReads());
     const sock_fprog filter{static_cast<unsigned short>(program.size()), program.data()};
     const int attached = eventfd(0, EFD_CLOEXEC);
     if (attached < 0)
       return fail("cannot start the workload: {}", std::strerror(errno));
     llvm::Expected<pid_t> child =
-        spawn(command, [&] { confine(attached, filter, limits.fileBytes); });
+        spawn(command, [&] { confine(attached, filter, limits.fileBytes, descriptors); });
     llvm::Error error = child ? attach(*child) : child.takeError();
     eventfd_write(attached, 1);
     close(attached);
@@ -164,7 +179,20 @@ private:
     return leaders;
   }
 
-  Seconds elapsed() const { return currentTime() - start - interceptor.secondsHeldUp(); }
+  /// Stops of several threads overlap each other's work, so this can take off too much.
+  Seconds elapsed() const {
+    const Seconds all = currentTime() - start;
+    return std::max(all - run.tracingSeconds, (all - held) / 20);
+  }
+
+  /// Lets a thread go on from a stop at a system call.
+  void resume(pid_t id, bool stopsOnReturn) {
+    const Seconds here = currentTime() - stoppedAt;
+    held += here;
+    run.tracingSeconds += here + cost.wall;
+    cpuOfOurs += cost.cpu;
+    ptrace(stopsOnReturn ? PTRACE_SYSCALL : PTRACE_CONT, id, nullptr, nullptr);
+  }
 
   /// The first ending stands. Processes that we have not met yet are killed at their first stop.
   void end(TracedRun::Ending ending) {
@@ -189,6 +217,7 @@ private:
     if (id != root)
       return;
     run.status = WEXITSTATUS(status);
+    run.cpuSeconds = std::max(cpuTimeOf(usage) - cpuOfOurs, cpuTimeOf(usage) / 20);
     end(!started ? TracedRun::NotStarted : signal ? TracedRun::Signalled : TracedRun::Exited);
   }
 
@@ -199,16 +228,21 @@ private:
     }
     const auto [entry, isNew] = threads.try_emplace(id);
     Thread &thread = entry->second;
-    if (isNew)
+    if (isNew) {
       thread.leadsProcess = tgkill(id, id, 0) == 0;
+      run.startedThreads |= !thread.leadsProcess;
+    }
 
     const int event = status >> 16, signal = WSTOPSIG(status);
     if (event == PTRACE_EVENT_SECCOMP)
       return onCall(id, thread);
     if (event == PTRACE_EVENT_EXEC)
       onExec(id, thread);
-    if (signal == callReturned && thread.toPutBack)
-      Tracee(id).setArgument(*std::exchange(thread.toPutBack, std::nullopt));
+    if (signal == callReturned && thread.toPutBack) {
+      Tracee(id).undo(*std::exchange(thread.toPutBack, std::nullopt));
+      resume(id, false);
+      return llvm::Error::success();
+    }
     if (signal == SIGXFSZ && limits.fileBytes != RunLimits::none)
       end(TracedRun::OutputTooLarge);
 
@@ -226,16 +260,13 @@ private:
 
   llvm::Error onCall(pid_t id, Thread &thread) {
     Tracee tracee(id);
-    llvm::Expected<Interceptor::Rewrite> rewrite = interceptor.beforeCall(tracee);
-    if (!rewrite) {
-      end(TracedRun::Signalled);
-      return rewrite.takeError();
+    llvm::Error error = interceptor.beforeCall(tracee);
+    if (error || interceptor.hasGivenUp()) {
+      end(TracedRun::GivenUp);
+      return error;
     }
-    if (const Interceptor::Rewrite &argument = *rewrite) {
-      thread.toPutBack = {argument->position, tracee.argument(argument->position)};
-      tracee.setArgument(*argument);
-    }
-    ptrace(thread.toPutBack ? PTRACE_SYSCALL : PTRACE_CONT, id, nullptr, nullptr);
+    thread.toPutBack = tracee.commit();
+    resume(id, thread.toPutBack.has_value());
     return llvm::Error::success();
   }
 
@@ -248,8 +279,11 @@ private:
     thread.toPutBack.reset();
     Tracee tracee(id);
     interceptor.afterExec(tracee);
-    if (!std::exchange(started, true))
+    if (!std::exchange(started, true)) {
       start = currentTime();
+      held = run.tracingSeconds = 0s;
+      cpuOfOurs = cpuTimeSoFar(id);
+    }
   }
 
   Interceptor &interceptor;
@@ -257,7 +291,9 @@ private:
   std::mutex mutex;
   std::map<pid_t, Thread> threads;
   pid_t root = 0;
-  Instant start;
+  const StopCost cost = stopCost();
+  Instant start, stoppedAt;
+  Seconds held{}, cpuOfOurs{};
   bool started = false, ended = false;
   TracedRun run;
 };
@@ -265,19 +301,21 @@ private:
 } // namespace
 
 llvm::Expected<TracedRun> trace(const Command &command, Interceptor &interceptor,
-                                const RunLimits &limits) {
+                                const RunLimits &limits, const std::map<int, int> &descriptors) {
   Tracer tracer(interceptor, limits);
-  auto following = std::async(std::launch::async, [&] { return tracer.follow(command); });
+  auto following =
+      std::async(std::launch::async, [&] { return tracer.follow(command, descriptors); });
   while (following.wait_for(interceptor.wantsSamples() ? sampleInterval : watchInterval) !=
          std::future_status::ready) {
     if (interceptor.wantsSamples())
       tracer.askForSamples();
     tracer.enforceLimits();
   }
-  CT_TRY(run, following.get());
-  if (interrupted())
-    return fail("interrupted");
-  return run;
+  llvm::Expected<TracedRun> run = following.get();
+  if (!interrupted())
+    return run;
+  llvm::consumeError(run.takeError());
+  return fail("interrupted");
 }
 
 } // namespace ct

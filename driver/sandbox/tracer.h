@@ -9,14 +9,19 @@ struct RunLimits {
   Seconds seconds{};
   uint64_t memoryBytes = none; ///< Resident, summed over the processes.
   uint64_t fileBytes = none;   ///< Of any one file or stream.
+  /// How many runs share its core. With more than one, `seconds` are of CPU time.
+  size_t sharers = 1;
 };
 
 struct TracedRun {
-  enum Ending { Exited, Signalled, NotStarted, TimedOut, OutOfMemory, OutputTooLarge };
+  enum Ending { Exited, Signalled, NotStarted, TimedOut, OutOfMemory, OutputTooLarge, GivenUp };
   Ending ending = Exited;
   int status = 0;
-  int signal = 0;    ///< What killed the first process, or else what crashed another.
-  Seconds seconds{}; ///< From the first process's exec to its exit, less time spent on backups.
+  int signal = 0; ///< What killed the first process, or else what crashed another.
+  /// From the first process's exec to its exit, as they would be without us.
+  Seconds seconds{}, cpuSeconds{};
+  Seconds tracingSeconds{}; ///< What we added to that.
+  bool startedThreads = false;
   uint64_t peakMemoryBytes = 0;
 
   bool succeeded() const { return ending == Exited && status == 0; }
@@ -24,8 +29,10 @@ struct TracedRun {
 
 /// Runs a command and all that it starts under ptrace, in a process group of its own. A seccomp
 /// filter picks the few system calls that stop for the interceptor. No process outlives the call,
-/// nor us if we are killed. An interrupt is an error.
+/// nor us if we are killed. An interrupt is an error. The command gets each key of `descriptors` as
+/// a copy of its value.
 llvm::Expected<TracedRun> trace(const Command &command, Interceptor &interceptor,
-                                const RunLimits &limits);
+                                const RunLimits &limits,
+                                const std::map<int, int> &descriptors = {});
 
 } // namespace ct

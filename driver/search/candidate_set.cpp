@@ -27,10 +27,20 @@ llvm::Error CandidateSet::build(std::vector<Candidate> entrants, Deadline deadli
 
 llvm::Error CandidateSet::enter(const std::vector<Candidate> &entrants, Deadline deadline) {
   CT_CHECK(build(entrants, deadline));
+  std::vector<BuildId> builds;
   for (const Candidate &candidate : entrants)
-    if (const std::optional<BuildId> build = buildOf(candidate);
-        build && evaluator.now() <= deadline)
-      CT_CHECK(race.enter(*build));
+    if (const std::optional<BuildId> build = buildOf(candidate))
+      builds.push_back(*build);
+  return race.enter(builds, deadline);
+}
+
+llvm::Error CandidateSet::enterIncumbent(const Candidate &candidate, Deadline deadline) {
+  CT_CHECK(enter({candidate}, deadline));
+  if (const std::optional<BuildId> build = buildOf(candidate);
+      build && *build != baselineBuild && race.has(*build)) {
+    incumbent = build;
+    race.favour(*build);
+  }
   return llvm::Error::success();
 }
 

@@ -15,6 +15,9 @@ public:
   /// Also gives each new build its first pair, as far as the deadline allows.
   llvm::Error enter(const std::vector<Candidate> &entrants, Deadline deadline);
 
+  /// For what the cache holds. A winner has to beat it as well as the baseline.
+  llvm::Error enterIncumbent(const Candidate &candidate, Deadline deadline);
+
   bool hasTried(const Candidate &candidate) const { return outcomes.contains(candidate); }
   /// Nothing if the candidate did not build or was not tried.
   std::optional<BuildId> buildOf(const Candidate &candidate) const;
@@ -28,6 +31,7 @@ public:
   Evaluator &evaluator;
   Race race;
   bool hasSeveralWorkloads;
+  std::optional<BuildId> incumbent;
 
 private:
   std::map<Candidate, Evaluator::Built> outcomes;

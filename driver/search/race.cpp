@@ -34,8 +34,8 @@ Race::Race(Timer &timer, const std::vector<Measurement> &calibration) : timer(ti
   Contender &baseline = contenders[baselineBuild];
   baseline.runSeconds = baseline.wallSeconds = calibration.back().wallSeconds;
   // Until there are many pairs, assume a fairly noisy machine.
-  deviations.assign(3, 0.03);
-  for (size_t i = 1; i < calibration.size(); ++i)
+  deviations.assign(3, timer.sharing() ? 0.015 : 0.03);
+  for (size_t i = 1; !timer.sharing() && i < calibration.size(); ++i)
     deviations.push_back(std::abs(std::log(calibration[i].score / calibration[i - 1].score)));
 }
 
@@ -126,14 +126,16 @@ void Race::disqualify(BuildId build, Refusal refusal) {
   std::erase(leaders, build);
 }
 
-llvm::Expected<std::optional<double>> Race::runOnce(BuildId build) {
+Seconds Race::limitFor(BuildId build) const {
   // A loser need not finish. The leader gets room for a stall of the machine.
   const Seconds usual = contenders.at(leader()).wallSeconds;
-  const Seconds limit = build == leader() || build == baselineBuild
-                            ? 10 * contenders.at(baselineBuild).wallSeconds + 5s
-                            : 2.5 * usual + Seconds(0.25);
-  const Instant start = timer.now();
-  CT_TRY(measurement, timer.run(build, limit));
+  return build == leader() || build == baselineBuild
+             ? 10 * contenders.at(baselineBuild).wallSeconds + 5s
+             : 2.5 * usual + Seconds(0.25);
+}
+
+llvm::Expected<std::optional<double>> Race::record(BuildId build, const Measurement &measurement,
+                                                   Seconds cost) {
   if (measurement.refusal) {
     if (build == baselineBuild)
       return fail("the workload does not repeat: a run of the plain build ended with {} ({})",
@@ -145,13 +147,27 @@ llvm::Expected<std::optional<double>> Race::runOnce(BuildId build) {
   const auto follow = [](Seconds &average, Seconds value) {
     average = average == 0s ? value : 0.7 * average + 0.3 * value;
   };
-  follow(contender.runSeconds, timer.givesRatios() ? measurement.wallSeconds : timer.now() - start);
+  follow(contender.runSeconds, cost);
   follow(contender.wallSeconds, measurement.wallSeconds);
   return measurement.score;
 }
 
+void Race::addSample(BuildId build, double gain) {
+  std::vector<double> &samples = contenders.at(build).samples;
+  if (!samples.empty())
+    deviations.push_back(std::abs(gain - samples.back()) / std::sqrt(2.0));
+  samples.push_back(gain);
+}
+
+llvm::Expected<std::optional<double>> Race::runOnce(BuildId build) {
+  const Instant start = timer.now();
+  CT_TRY(measurement, timer.run(build, limitFor(build)));
+  return record(build, measurement,
+                timer.givesRatios() ? measurement.wallSeconds : timer.now() - start);
+}
+
 /// One run of the leader serves the contenders on both sides of it: a L b, c L d.
-llvm::Error Race::runPair(BuildId build) {
+llvm::Error Race::runInTurn(BuildId build) {
   constexpr Seconds neighbourSeconds = 50ms;
   std::optional<double> leaderScore;
   if (const auto last = std::exchange(lastRun, std::nullopt);
@@ -170,22 +186,62 @@ llvm::Error Race::runPair(BuildId build) {
     else if (build == leader())
       return llvm::Error::success();
   }
-  std::vector<double> &samples = contenders.at(build).samples;
-  const double sample = std::log(*leaderScore / *score);
-  if (!samples.empty())
-    deviations.push_back(std::abs(sample - samples.back()) / std::sqrt(2.0));
-  samples.push_back(sample);
+  addSample(build, std::log(*leaderScore / *score));
   return llvm::Error::success();
 }
 
-llvm::Error Race::enter(BuildId build) {
-  return contenders.try_emplace(build).second ? runPair(build) : llvm::Error::success();
+size_t Race::width() const {
+  const Sharing sharing = timer.sharing();
+  return sharing ? sharing.cores * (sharing.runsPerCore - 1) : 1;
+}
+
+llvm::Error Race::runPairs(llvm::ArrayRef<BuildId> builds) {
+  const size_t cores = timer.sharing().cores;
+  if (cores == 0)
+    return runInTurn(builds.front());
+  // Each core gets the leader and its share of the others, of which some may run twice.
+  const BuildId pace = leader();
+  const size_t perCore = 1 + llvm::divideCeil(builds.size(), cores);
+  std::vector<Timer::Entrant> entrants;
+  for (size_t index = 0, next = 0; index < cores * perCore; ++index) {
+    const BuildId build = index % perCore == 0 ? pace : builds[next++ % builds.size()];
+    entrants.push_back({build, limitFor(build)});
+  }
+  const Instant start = timer.now();
+  CT_TRY(runs, timer.runTogether(entrants, perCore));
+  Seconds around = (timer.now() - start) / perCore;
+  for (const Measurement &run : runs)
+    around -= run.wallSeconds / runs.size();
+
+  std::optional<double> leaderScore;
+  for (const auto &[index, run] : llvm::enumerate(runs)) {
+    // Waiting for the slowest core is no part of a run.
+    CT_TRY(score, record(entrants[index].build, run,
+                         run.wallSeconds + std::max<Seconds>(around - run.wallSeconds / 4, 0s)));
+    if (index % perCore == 0)
+      leaderScore = score;
+    else if (score && leaderScore && leader() == pace)
+      addSample(entrants[index].build, std::log(*leaderScore / *score));
+  }
+  return llvm::Error::success();
+}
+
+llvm::Error Race::enter(const std::vector<BuildId> &builds, Deadline deadline) {
+  for (auto next = builds.begin(); next != builds.end() && timer.now() <= deadline;) {
+    std::vector<BuildId> fresh;
+    for (; next != builds.end() && fresh.size() < width(); ++next)
+      if (contenders.try_emplace(*next).second)
+        fresh.push_back(*next);
+    if (!fresh.empty())
+      CT_CHECK(runPairs(fresh));
+  }
+  return llvm::Error::success();
 }
 
 llvm::Error Race::sample(BuildId build, size_t pairs) {
   const Contender &contender = contenders[build];
   while (build != leader() && !contender.refusal && contender.samples.size() < pairs)
-    CT_CHECK(runPair(build));
+    CT_CHECK(runPairs(build));
   return llvm::Error::success();
 }
 
@@ -200,7 +256,7 @@ llvm::Error Race::audit(Deadline deadline) {
   while (samples.size() < pairsToRefute) {
     if (timer.now() > deadline)
       return llvm::Error::success();
-    CT_CHECK(runPair(baselineBuild));
+    CT_CHECK(runPairs(baselineBuild));
     if (leader() != audited)
       return llvm::Error::success();
     excess = gain(audited) + centreOf(samples);
@@ -230,31 +286,38 @@ bool Race::hasOvertaken(BuildId build) const {
                   worthwhileGain);
 }
 
+std::vector<BuildId> Race::mostPromising(double optimism) const {
+  constexpr double optimismForFavoured = 2.5;
+  const double deviation = noise();
+  std::multimap<double, BuildId, std::greater<>> byBound;
+  for (const auto &[build, contender] : contenders) {
+    const bool isFavoured = optimism > 0 && favoured.contains(build);
+    if (build == leader() || contender.refusal ||
+        contender.samples.size() >= (isFavoured ? 3 : 1) * maxPairs)
+      continue;
+    auto [mean, precision] = belief(build);
+    // One stalled run of a contender's own must not be the end of it.
+    if (contender.samples.size() == 2)
+      mean = std::max(mean, gain(leader()) + std::ranges::max(contender.samples) - deviation);
+    // The last factor widens the bound after few pairs, for the heavy tails.
+    const double bound = mean + std::max(optimism, isFavoured ? optimismForFavoured : 0) *
+                                    deviation / std::sqrt(precision) *
+                                    (1 + 2 / (precision * precision));
+    if (bound > gain(leader()) + 2 * worthwhileGain)
+      byBound.emplace(bound, build);
+  }
+  return byBound | std::views::values | std::views::take(width()) | std::ranges::to<std::vector>();
+}
+
 llvm::Error Race::settle(Deadline deadline, double optimism) {
   while (timer.now() < deadline) {
-    const double deviation = noise();
-    std::optional<BuildId> next;
-    double highest = gain(leader()) + 2 * worthwhileGain;
-    for (const auto &[build, contender] : contenders) {
-      if (build == leader() || contender.refusal || contender.samples.size() >= maxPairs)
-        continue;
-      auto [mean, precision] = belief(build);
-      // Nor must one stalled run of a contender's own be the end of it.
-      if (contender.samples.size() == 2)
-        mean = std::max(mean, gain(leader()) + std::ranges::max(contender.samples) - deviation);
-      // The last factor widens the bound after few pairs, for the heavy tails.
-      const double bound =
-          mean + optimism * deviation / std::sqrt(precision) * (1 + 2 / (precision * precision));
-      if (bound > highest) {
-        highest = bound;
-        next = build;
-      }
-    }
-    if (!next)
+    std::vector<BuildId> next = mostPromising(optimism);
+    if (next.empty())
       break;
-    CT_CHECK(runPair(*next));
-    if (hasOvertaken(*next))
-      promote(*next);
+    CT_CHECK(runPairs(next));
+    std::erase_if(next, [&](BuildId build) { return !hasOvertaken(build); });
+    if (!next.empty())
+      promote(std::ranges::max(next, {}, [&](BuildId build) { return gain(build); }));
   }
   return llvm::Error::success();
 }

@@ -2,16 +2,20 @@
 
 #include "driver/measure/timer.h"
 
+#include <llvm/ADT/ArrayRef.h>
+
 #include <algorithm>
+#include <set>
 
 namespace ct {
 
 /// Finds the fastest of many builds with few runs on a noisy machine.
 ///
 /// A run's time drifts by tens of percent over seconds, but neighbouring runs drift together. So
-/// every run of a contender is paired with the run of the leader just before or after it. The next
-/// pair always goes to the contender with the highest upper bound, which drops losers after one
-/// pair. A contender that is clearly ahead becomes the leader.
+/// every run of a contender is paired with the run of the leader just before or after it, or
+/// better, with one on the same core at the same time. The next pair always goes to the contender
+/// with the highest upper bound, which drops losers after one pair. A contender that is clearly
+/// ahead becomes the leader.
 ///
 /// Gains are logarithms of speedups. They are biased upwards by the choosing: see `confirm`.
 class Race {
@@ -19,8 +23,10 @@ public:
   /// `calibration` holds consecutive runs of the baseline.
   Race(Timer &timer, const std::vector<Measurement> &calibration);
 
-  /// Gives a new build its first pair; does nothing for a known one.
-  llvm::Error enter(BuildId build);
+  /// Gives each new build its first pair, as far as the deadline allows.
+  llvm::Error enter(const std::vector<BuildId> &builds, Deadline deadline);
+  /// For a build that is likely to gain: it runs until it is surely no better than the leader.
+  void favour(BuildId build) { favoured.insert(build); }
 
   /// Runs pairs until the deadline, or until no contender could be worth more than the leader if
   /// it were `optimism` standard errors better than it looks.
@@ -75,13 +81,24 @@ private:
 
   double noiseOfLast(size_t count) const;
   Belief belief(BuildId build) const;
+  Seconds limitFor(BuildId build) const;
+  /// `cost` is the machine's time for the run. Returns its score, unless it was refused.
+  llvm::Expected<std::optional<double>> record(BuildId build, const Measurement &measurement,
+                                               Seconds cost);
+  void addSample(BuildId build, double gain);
   llvm::Expected<std::optional<double>> runOnce(BuildId build);
-  llvm::Error runPair(BuildId build);
+  llvm::Error runInTurn(BuildId build);
+  /// How many contenders can get a pair at once.
+  size_t width() const;
+  /// A pair or more for each of that many.
+  llvm::Error runPairs(llvm::ArrayRef<BuildId> builds);
+  std::vector<BuildId> mostPromising(double optimism) const;
   bool hasOvertaken(BuildId build) const;
   void forgetLeader();
 
   Timer &timer;
   std::map<BuildId, Contender> contenders;
+  std::set<BuildId> favoured;
   std::vector<BuildId> leaders = {baselineBuild};
   std::optional<LeaderRun> lastRun; ///< Set while the last run was the leader's.
   std::vector<double> deviations;   ///< Sizes of differences that are noise alone.

@@ -15,8 +15,21 @@ Seconds Schedule::pairSeconds(BuildId build) const {
   return tried.race.runSeconds(baselineBuild) + tried.race.runSeconds(build);
 }
 
+Seconds Schedule::sharpPairSeconds(BuildId build) const {
+  return pairSeconds(build) / std::max<size_t>(tried.evaluator.sharing().cores, 1);
+}
+
+int Schedule::pairsAlone(BuildId build) const {
+  if (!tried.evaluator.sharing())
+    return 0;
+  const int affordable = static_cast<int>(budget * shares::confirmation * 0.6 / pairSeconds(build));
+  return std::clamp(affordable, minConfirmationPairs, tried.race.gain(build) > 0.05 ? 40 : 100);
+}
+
 int Schedule::confirmationPairs(BuildId build) const {
-  const int affordable = static_cast<int>(budget * shares::confirmation / pairSeconds(build));
+  const int affordable =
+      static_cast<int>((budget * shares::confirmation - pairsAlone(build) * pairSeconds(build)) /
+                       sharpPairSeconds(build));
   return std::min(pairsToConfirm(tried.race.gain(build), tried.race.noise()),
                   std::max(affordable, minConfirmationPairs + 1));
 }
@@ -41,7 +54,8 @@ Seconds Schedule::runLimit() const {
 Seconds Schedule::verificationSeconds() const {
   const BuildId leader = tried.race.leader();
   const Candidate &candidate = tried.candidateOf(leader);
-  const Seconds confirmation = 1.1 * confirmationPairs(leader) * pairSeconds(leader);
+  const Seconds confirmation = 1.1 * (confirmationPairs(leader) * sharpPairSeconds(leader) +
+                                      pairsAlone(leader) * pairSeconds(leader));
   Seconds seconds =
       confirmation + 1.2 * tried.evaluator.checkSeconds() + 3 * tried.evaluator.waitSeconds();
   if (affordsRebuild(candidate))

@@ -19,6 +19,8 @@ public:
   /// To rebuild, check and confirm the leader.
   Seconds verificationSeconds() const;
   int confirmationPairs(BuildId build) const;
+  /// Those that follow with the machine to themselves, if the first shared a core.
+  int pairsAlone(BuildId build) const;
   /// Clones and provisional builds need the second build. Otherwise it only tests that the compiler
   /// repeats itself.
   bool affordsRebuild(const Candidate &candidate) const;
@@ -31,6 +33,8 @@ public:
 
 private:
   Seconds pairSeconds(BuildId build) const;
+  /// What one more costs, where each core runs one.
+  Seconds sharpPairSeconds(BuildId build) const;
 
   const CandidateSet &tried;
   Budget budget;

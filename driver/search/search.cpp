@@ -92,6 +92,10 @@ llvm::Error search(CandidateSet &tried, Strategy &strategy, const Schedule &sche
     if (candidates.empty())
       break;
     CT_CHECK(tried.enter(candidates, schedule.endOfSearch()));
+    for (const Candidate &candidate : candidates)
+      if (const std::optional<BuildId> build = tried.buildOf(candidate);
+          build && strategy.isLikelyToGain(candidate))
+        race.favour(*build);
     const Seconds spent = evaluator.now() - roundStart;
     CT_CHECK(settle(evaluator.now() + std::max(0.6 * spent, 4 * runSeconds), 0.3));
     dropStragglers(tried);

@@ -16,6 +16,9 @@ public:
   /// A candidate, or nothing when it has none for this round. A round without candidates ends the
   /// search.
   virtual std::optional<Candidate> propose(const CandidateSet &tried, double progress) = 0;
+  /// Whether a candidate of its own gains in most programs, so that one poor pair should not end
+  /// it.
+  virtual bool isLikelyToGain(const Candidate & /*candidate*/) const { return false; }
 };
 
 } // namespace ct

@@ -33,6 +33,7 @@ public:
   }
 
   llvm::Error confirmLeader(Verdict &verdict) {
+    CT_CHECK(holdAgainstIncumbent());
     const BuildId build = tried.race.leader();
     const Candidate &candidate = tried.candidateOf(build);
     CT_TRY(result, verifyAndConfirm(candidate, build, schedule.confirmationPairs(build)));
@@ -52,8 +53,25 @@ private:
            schedule.end();
   }
 
+  /// Gives the lead to the cached tuning, unless the leader is at least as fast on fresh pairs.
+  llvm::Error holdAgainstIncumbent() {
+    Race &race = tried.race;
+    const BuildId leader = race.leader(), incumbent = tried.incumbent.value_or(leader);
+    if (incumbent == leader || race.refusal(incumbent) ||
+        race.gain(leader) - race.gain(incumbent) > 0.05 + 3 * race.error(incumbent))
+      return llvm::Error::success();
+    CT_TRY(duel,
+           confirm(evaluator, leader, schedule.confirmationPairs(leader) / 2 + minConfirmationPairs,
+                   evaluator.now() + (schedule.end() - evaluator.now()) / 4, schedule.runLimit(),
+                   random, incumbent));
+    if (duel.refusal || duel.estimate.speedup < 1)
+      race.promote(incumbent);
+    return llvm::Error::success();
+  }
+
   llvm::Expected<Confirmation> verifyAndConfirm(const Candidate &candidate, BuildId build,
                                                 int pairs) {
+    const int pairsAlone = schedule.pairsAlone(tried.race.leader());
     if (schedule.affordsRebuild(candidate)) {
       CT_TRY(rebuilt, evaluator.rebuildAndRun(candidate, build, schedule.end()));
       if (const Refusal *refusal = std::get_if<Refusal>(&rebuilt))
@@ -63,7 +81,8 @@ private:
     CT_TRY(failedCheck, evaluator.check(build, schedule.end()));
     if (failedCheck)
       return Confirmation{.refusal = failedCheck};
-    return confirm(evaluator, build, pairs, schedule.end(), schedule.runLimit(), random);
+    return confirmAlsoAlone(evaluator, build, pairs, pairsAlone, schedule.end(),
+                            schedule.runLimit(), random);
   }
 
   /// Nothing if it does not build in time, or is the baseline.
@@ -83,7 +102,8 @@ private:
     CT_TRY(build, buildOne(candidate));
     if (!build)
       return llvm::Error::success();
-    CT_TRY(result, verifyAndConfirm(candidate, *build, 2 * verdict.finalist->estimate.pairs));
+    CT_TRY(result, verifyAndConfirm(candidate, *build,
+                                    2 * schedule.confirmationPairs(tried.race.leader())));
     if (result.accepted())
       verdict.fallback = {candidate, result.estimate, evaluator.cpu()};
     return llvm::Error::success();

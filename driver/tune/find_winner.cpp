@@ -15,21 +15,25 @@ llvm::Expected<Verdict> searchAndJudge(const SearchRun &run, llvm::StringRef str
                                        llvm::function_ref<llvm::Error()> afterRound) {
   run.progress.stage("searching");
   const bool isAuto = strategy == "auto";
+  CT_CHECK(run.tried.enterIncumbent(updater.oldWinner(), run.schedule.endOfSearch()));
+  // The other strategies are yardsticks, and get all of their evaluations.
+  const size_t evaluations =
+      isAuto ? inputs.evaluations : llvm::SaturatingAdd(inputs.evaluations, run.tried.race.size());
   bool kept = false;
   if (isAuto)
-    CT_CHECK(oldWinnerStillFits(run.tried, updater, run.schedule.endOfSearch()).moveInto(kept));
+    CT_CHECK(oldWinnerStillFits(run.tried, updater).moveInto(kept));
   if (kept)
     run.progress.note(
         "the old winner gains as much as before the edit; tune again to search further");
   else
-    CT_CHECK(search(run.tried, *makeStrategy(strategy, inputs), run.schedule, inputs.evaluations,
-                    afterRound));
+    CT_CHECK(
+        search(run.tried, *makeStrategy(strategy, inputs), run.schedule, evaluations, afterRound));
   if (isAuto && !kept) {
     run.progress.stage("reducing the winner");
     CT_CHECK(reduce(run.tried, run.schedule.endOfReduction(), inputs.evaluations));
   }
   run.progress.stage("confirming");
-  return judge(run.tried, run.schedule, inputs.seed, inputs.evaluations);
+  return judge(run.tried, run.schedule, inputs.seed, evaluations);
 }
 
 } // namespace

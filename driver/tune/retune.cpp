@@ -4,16 +4,14 @@
 
 namespace ct {
 
-llvm::Expected<bool> oldWinnerStillFits(CandidateSet &tried, const CacheUpdater &updater,
-                                        Deadline deadline) {
+llvm::Expected<bool> oldWinnerStillFits(CandidateSet &tried, const CacheUpdater &updater) {
   constexpr double leastKnownShare = 0.8;
   constexpr size_t pairs = 5;
   if (!updater.hasStaleTuning() || updater.knownShare() < leastKnownShare)
     return false;
   Race &race = tried.race;
-  CT_CHECK(tried.enter({updater.oldWinner()}, deadline));
-  const std::optional<BuildId> build = tried.buildOf(updater.oldWinner());
-  if (!build || *build == baselineBuild)
+  const std::optional<BuildId> build = tried.incumbent;
+  if (!build)
     return false;
   CT_CHECK(race.sample(*build, pairs));
   const double before = std::log(updater.oldSpeedup());

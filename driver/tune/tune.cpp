@@ -28,17 +28,15 @@ llvm::Expected<std::unique_ptr<SlurmExecutor>> joinCluster(const TuneOptions &op
     return nullptr;
   CT_TRY(slurm, SlurmExecutor::open(*options.slurm, settingOf(options)));
   CT_CHECK(slurm->awaitEarlierJobs(budget.end()));
-  CT_CHECK(recoverAfterKill(slurm->folder()));
+  CT_CHECK(removeAbandonedScratch(slurm->folder()));
   return std::move(slurm);
 }
 
 std::optional<SlurmEvaluator> evaluatorOn(SlurmExecutor *slurm, LocalEvaluator &local,
-                                          const TuneOptions &options, const Budget &budget,
-                                          Progress &progress) {
+                                          const TuneOptions &options, const Budget &budget) {
   if (!slurm)
     return std::nullopt;
-  if (local.runner().writesFiles())
-    progress.note("the workload writes files, so its tasks run one at a time");
+
   return SlurmEvaluator(local, options.target.workloads, options.tasks, *slurm, slurm->folder(),
                         budget.end());
 }
@@ -170,8 +168,7 @@ llvm::Expected<TuneResult> tune(const TuneOptions &options) {
   CT_CHECK(history.recall(context, inputs));
 
   // Race and refine -> reduce -> confirm.
-  std::optional<SlurmEvaluator> remote =
-      evaluatorOn(slurm.get(), *local, options, budget, progress);
+  std::optional<SlurmEvaluator> remote = evaluatorOn(slurm.get(), *local, options, budget);
   CandidateSet tried(remote ? static_cast<Evaluator &>(*remote) : *local,
                      program.code.units.size());
   const Schedule schedule(tried, budget, endOfVerdict(*local, options, budget));

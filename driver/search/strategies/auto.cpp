@@ -21,6 +21,7 @@ public:
       candidates.push_back(normalised(opening));
       steps.add(Candidate(code.units.size()), candidates.back());
     }
+    likely = candidates;
     openings = makeListed(std::move(candidates));
     pool = specialiseEach(inputs.advice.promising, code);
     prior = llvm::ArrayRef(pool).take_front(6);
@@ -67,10 +68,14 @@ public:
     return hasConverged(tried) ? std::nullopt : std::optional(draw(tried, progress));
   }
 
+  bool isLikelyToGain(const Candidate &candidate) const override {
+    return std::ranges::contains(likely, candidate);
+  }
+
 private:
   static constexpr size_t maxPool = 200;
 
-  /// How many candidates to static estimate for each that runs: as many as a limit on evaluations
+  /// How many candidates to estimate for each that runs: as many as a limit on evaluations
   /// leaves time for, or as take half the time of a run.
   size_t breadthOf(const CandidateSet &tried, Deadline deadline) const {
     const Evaluator &evaluator = tried.evaluator;
@@ -170,6 +175,7 @@ private:
   Moves moves;
   std::unique_ptr<Strategy> openings, shortlist;
   std::vector<Candidate> sweeps, prior, hybrid; ///< Yet to be tried on top of the leader.
+  std::vector<Candidate> likely;
   Steps steps;
   std::optional<Candidate> pile;
   bool opened = false, ranks = false;
