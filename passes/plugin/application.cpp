@@ -130,13 +130,17 @@ Application::Application(BoundRecipe bound, bool pretendOldCpu, PassRunner runne
 Error Application::keepRounding(Module &module) {
 
   const std::vector<Function *> functions = definitions(module);
-  const bool isLoose = any_of(functions, [&](Function *function) {
-    return mayBeLoose(*function, &runner.analysis<TargetLibraryAnalysis>(*function));
-  });
+  const auto all = make_pointee_range(functions);
+  const bool folds = any_of(all, hasFoldables);
+  // A multiply-add is fused or not by the function that it is inlined into.
+  const bool isMixed = folds && any_of(all, fusesMultiplyAdds) && !all_of(all, fusesMultiplyAdds);
+  const bool isLoose =
+      isMixed || any_of(functions, [&](Function *function) {
+        return mayBeLoose(*function, &runner.analysis<TargetLibraryAnalysis>(*function));
+      });
   if (isLoose && bound.pinsArithmetic)
     return createStringError("the code lets the compiler choose how to round");
-  isFragile =
-      isLoose || (!bound.pinsArithmetic && any_of(make_pointee_range(functions), hasFoldables));
+  isFragile = isLoose || (!bound.pinsArithmetic && folds);
   if (isFragile)
     std::erase_if(bound.recipe, actsEarly);
   if (bound.pinsArithmetic)

@@ -22,7 +22,8 @@ void markLoops(Function &function, const BoundRecipe &bound) {
   const LoopInfo loops{DominatorTree(function)};
   const auto counters = bound.counts.find(function.getName().str());
   const DenseMap<const Loop *, unsigned> trips = leastTripsOf(
-      function, loops, counters == bound.counts.end() ? ArrayRef<uint64_t>() : counters->second);
+      function, loops,
+      counters == bound.counts.end() ? ArrayRef<uint64_t>() : ArrayRef(counters->second));
   for (const auto &[position, loop] : enumerate(sourceLoops(loops))) {
     // No choice names a loop that is marked -2, so the user's word stands.
     const int index = hasPragma(*loop) ? -2 : static_cast<int>(position);

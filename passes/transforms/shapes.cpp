@@ -30,14 +30,14 @@ bool followsFromArguments(const SCEV *count) {
 DenseMap<const Loop *, unsigned> leastTripsOf(Function &function, const LoopInfo &loops,
                                               ArrayRef<uint64_t> counters) {
   const CounterLayout layout(function);
+  DenseMap<const Loop *, unsigned> least;
   if (counters.size() != layout.size())
-    return {};
+    return least;
   const Flow flow(layout, counters);
   double most = 0;
   for (const Loop *loop : loops.getLoopsInPreorder())
     most = std::max(most, flow.runs(loop->getHeader()));
 
-  DenseMap<const Loop *, unsigned> least;
   for (const Loop *hot : loops.getLoopsInPreorder())
     if (flow.runs(hot->getHeader()) >= hotShare * most)
       for (const Loop *loop = hot; loop; loop = loop->getParentLoop())
@@ -60,13 +60,14 @@ Instruction *addShapeTest(Function &function, PassRunner &runner) {
     return nullptr;
 
   IRBuilder<> builder(start);
-  SmallVector<Value *> tests;
+  Value *allAreLong = nullptr;
   // Signed, since the count of a loop that is skipped comes out negative.
-  for (const auto &[repeats, least] : wanted)
-    tests.push_back(
-        builder.CreateICmpSGE(expander.expandCodeFor(repeats, nullptr, start),
-                              ConstantInt::get(repeats->getType(), least, false, true)));
-  return cast<Instruction>(builder.CreateFreeze(builder.CreateAnd(tests)));
+  for (const auto &[repeats, least] : wanted) {
+    Value *isLong = builder.CreateICmpSGE(expander.expandCodeFor(repeats, nullptr, start),
+                                          ConstantInt::get(repeats->getType(), least, false, true));
+    allAreLong = allAreLong ? builder.CreateAnd(allAreLong, isLong) : isLong;
+  }
+  return cast<Instruction>(builder.CreateFreeze(allAreLong));
 }
 
 } // namespace ct

@@ -6,6 +6,7 @@
 #include "passes/transforms/pass_runner.h"
 
 namespace llvm {
+class Instruction;
 class Loop;
 class LoopInfo;
 } // namespace llvm

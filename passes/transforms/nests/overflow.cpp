@@ -5,7 +5,6 @@
 #include <cmath>
 #include <isl/ast.h>
 #include <polly/ScopInfo.h>
-#include <polly/Support/GICHelper.h>
 
 namespace ct {
 namespace {
@@ -43,8 +42,10 @@ public:
         visit(isl::manage(isl_ast_node_if_get_else_node(raw)));
       return;
     case isl_ast_node_block:
-      for (const isl::ast_node &child : isl::manage(isl_ast_node_block_get_children(raw)))
+      isl::manage(isl_ast_node_block_get_children(raw)).foreach ([&](const isl::ast_node &child) {
         visit(child);
+        return isl::stat::ok();
+      });
       return;
     case isl_ast_node_mark:
       return visit(isl::manage(isl_ast_node_mark_get_node(raw)));

@@ -37,7 +37,7 @@ TEST_CASE("choices follow inlined code into the callers that ran, and only those
   for (const Choice &choice : Recipe{{"polly", "on", "columns"},
                                      {"clone", "avx2", "columns"},
                                      {"unroll", "1", "columns", 1},
-                                     {"pass.loop-vectorize", "before-vectorizer"}}) {
+                                     {"pass.loop-unroll", "last"}}) {
     CAPTURE(choice.entry);
     BoundRecipe bound = sample.bound({choice});
     bound.counts.erase("cold");
@@ -67,7 +67,9 @@ TEST_CASE("a host's own choice wins over that of the code inlined into it") {
 TEST_CASE("a chosen template gets a copy that the linker cannot replace") {
   Sample sample("library.cpp");
   CHECK(has(sample.plain(asText), "define linkonce_odr dso_local void @_Z6scaled"));
-  std::string text = sample.build(sample.request("unroll=2"), asText);
+  Request request = sample.request("unroll=2");
+  request.boundRecipes[0].pinsArithmetic = true;
+  std::string text = sample.build(request, asText);
   CHECK_FALSE(has(text, "define linkonce_odr dso_local void @_Z6scaled"));
   CHECK(has(text, "@_Z6scaled"));
 }

@@ -54,9 +54,9 @@ TEST_CASE("a request that cannot be read fails the compile") {
 
 TEST_CASE("a recipe that grows a stack frame too much is refused") {
   Folder folder;
-  Sample sample(folder.write("frame.c", "void use(char *);\n"
-                                        "void big(void) { char buffer[1 << 20]; use(buffer); }\n"
-                                        "void caller(void) { big(); }\n"));
+  Sample sample(folder.write("frame.c",
+                             "void big(int i) { volatile char buffer[1 << 20]; buffer[i] = 1; }\n"
+                             "void caller(int i) { big(i); }\n"));
   Completion completion = sample.compile(sample.request("inline=always"), {"-c"});
   CHECK_FALSE(completion.succeeded());
   CHECK(has(completion.output, "the stack frame of caller would grow by 1024 KB"));
