@@ -5,6 +5,7 @@
 #include "study/leave_one_out.h"
 #include "study/miscompiles.h"
 #include "study/predictors.h"
+#include "study/stopwatch.h"
 #include "support/interrupt.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -63,6 +64,8 @@ llvm::Expected<std::string> run(llvm::StringRef command, Words words) {
     CT_TRY(live, openProgram(words.drop_front(3)));
     return findMiscompiles(*live, {{"/bin/sh", "-c", words[2]}}, count, seed);
   }
+  if (uint64_t seed = 0; command == "stopwatch" && llvm::to_integer(words[0], seed))
+    return findPlantedGain(seed, words.back() == "in-turn");
   if (command == "tables")
     return tabulateColumns(words);
   if (command == "larger-space")

@@ -20,6 +20,7 @@ class Finished:
     status: int
     seconds: float
     peak_bytes: int
+    cpu_seconds: float
 
 
 def run(
@@ -60,4 +61,4 @@ def run(
         child.returncode = os.waitstatus_to_exitcode(status)
     if not ended:
         raise StepFailed(f"{argv[0]} ran for over {limit:.0f} s")
-    return Finished(child.returncode, elapsed, usage.ru_maxrss * 1024)
+    return Finished(child.returncode, elapsed, usage.ru_maxrss * 1024, usage.ru_utime + usage.ru_stime)

@@ -49,6 +49,9 @@ class Timing:
     scales: bool = True
     baseline_seconds: list[float] = field(default_factory=list)
     seconds: list[float] = field(default_factory=list)
+    # CPU times of pairs that ran at once on one core.
+    shared_baseline_seconds: list[float] = field(default_factory=list)
+    shared_seconds: list[float] = field(default_factory=list)
 
 
 Record = TypeVar("Record", Source, Build, Tuning, Rebuild, Timing)

@@ -50,15 +50,21 @@ def read_row(program: Program, records: Records, columns: list[Side], error: str
     return Row(program, error, median(times) if times else None, tuning, cells, rebuild)
 
 
+def _speedup(timing: Timing) -> stats.Speedup:
+    plain = stats.speedup(timing.baseline_seconds, timing.seconds)
+    if not timing.shared_seconds:
+        return plain
+    shared = stats.speedup(timing.shared_baseline_seconds, timing.shared_seconds)
+    return stats.sharpened(plain, shared)
+
+
 def _cell(timing: Timing | None, baseline_scales: bool) -> Cell:
     if timing is None:
         return Cell()
     if timing.error:
         return Cell(error=timing.error)
     return Cell(
-        stats.Speedup(1, 1, 1)
-        if timing.same_binary
-        else stats.speedup(timing.baseline_seconds, timing.seconds),
+        stats.Speedup(1, 1, 1) if timing.same_binary else _speedup(timing),
         same_binary=timing.same_binary,
         output_differs=timing.output_differs,
         scales=timing.scales and baseline_scales,

@@ -31,6 +31,12 @@ def speedup(baseline: Sequence[float], other: Sequence[float]) -> Speedup:
     return Speedup(math.exp(centre), math.exp(centre - margin), math.exp(centre + margin))
 
 
+def sharpened(plain: Speedup, shared: Speedup) -> Speedup:
+    """The figure from pairs that shared a core, if it is the sharper and the plain pairs agree."""
+    agrees = plain.low <= shared.ratio <= plain.high
+    return shared if agrees and shared.high / shared.low < plain.high / plain.low else plain
+
+
 def student_t_975(freedom: int) -> float:
     if freedom <= 4:
         return (12.706, 4.303, 3.182, 2.776)[freedom - 1]

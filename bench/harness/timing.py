@@ -2,15 +2,16 @@
 
 import filecmp
 import time
+from dataclasses import replace
 from statistics import median
 
 from . import stats
-from .pairing import Quota, take_pairs
+from .pairing import Quota, take_pairs, take_shared_pairs
 from .process import StepFailed
 from .records import Build, Timing, Tuning
 from .sides import BASELINE, PEERS, TUNED, Side
 from .suite import Program
-from .workload import Workload
+from .workload import Run, Workload
 from .workspace import Workspace
 
 
@@ -66,17 +67,27 @@ def _compare(
         return
     other = Workload(space, side, space.program.run)
 
-    def run_other() -> float:
+    runs: list[Run] = []
+
+    def run_other() -> Run:
         run = other.run()
+        runs.append(run)
         if run.digest != expected:
             record.output_differs = True
             if side == TUNED:
                 raise StepFailed("WRONG OUTPUT on the timing input")
-        return run.seconds
+        return run
 
     record.baseline_seconds, record.seconds = take_pairs(
-        lambda: baseline.run().seconds, run_other, quota, time.monotonic
+        lambda: baseline.run().seconds, lambda: run_other().seconds, quota, time.monotonic
     )
+    if not space.program.metric and 0.85 < median(r.cpu_seconds / r.seconds for r in runs) < 1.15:
+        record.shared_baseline_seconds, record.shared_seconds = take_shared_pairs(
+            lambda: baseline.run().cpu_seconds,
+            lambda: run_other().cpu_seconds,
+            replace(quota, seconds=quota.seconds / 2),
+            time.monotonic,
+        )
     record.scales = _scales(space.program, other, median(record.seconds))
 
 

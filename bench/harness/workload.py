@@ -20,6 +20,7 @@ _RUN_LIMIT_SECONDS = 120
 class Run:
     seconds: float
     digest: str
+    cpu_seconds: float
 
 
 def expand(word: str, env: dict[str, str]) -> str:
@@ -96,4 +97,5 @@ class Workload:
         seconds = (
             printed_time(program.metric, b"\n".join(streams)) if program.metric else done.seconds
         )
-        return Run(seconds, digest(streams + written, [program.metric, program.ignore]))
+        hashed = digest(streams + written, [program.metric, program.ignore])
+        return Run(seconds, hashed, done.cpu_seconds)

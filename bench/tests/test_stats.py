@@ -24,6 +24,12 @@ class SpeedupTest(unittest.TestCase):
                 sum(s.low < 1.2 < s.high for s in found) / 1000, 0.95, delta=0.025
             )
 
+    def test_shared_pairs_count_only_where_the_plain_ones_agree(self) -> None:
+        plain = stats.Speedup(1.05, 1.01, 1.09)
+        near, far = stats.Speedup(1.03, 1.02, 1.04), stats.Speedup(1.12, 1.11, 1.13)
+        self.assertEqual(stats.sharpened(plain, near), near)
+        self.assertEqual(stats.sharpened(plain, far), plain)
+
     def test_bursts_of_load_barely_move_the_ratio(self) -> None:
         random = Random(2)
         found = stats.speedup(noisy_times(random, 1, 60), noisy_times(random, 1, 60, bursts=0.1))

@@ -1,7 +1,6 @@
 #include "driver/measure/launcher.h"
 
 #include "driver/oracle/expected_output.h"
-#include "driver/sandbox/inherited.h"
 #include "support/format.h"
 
 #include <cstring>
@@ -163,7 +162,7 @@ private:
     // ext4 flushes a truncated file when it is closed, which would be timed.
     unlink(command.output.c_str());
     unlink(command.errors.c_str());
-    CT_TRY(inherited, InheritedDescriptors::open(folder));
+    CT_TRY(inherited, InheritedDescriptors::open(launcher.descriptors, folder));
     Interceptor interceptor(builds, purpose, files, {command.output, command.errors});
     CT_TRY(run, trace(command, interceptor, stepLimits, inherited.standIns));
     CT_CHECK(inherited.requireNoPipeWasRead());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "driver/oracle/output.h"
+#include "driver/sandbox/inherited.h"
 #include "driver/sandbox/tracer.h"
 
 #include <atomic>
@@ -51,8 +52,9 @@ private:
   const Workload workload;
   const OutputReader reader;
   const Path scratch;
+  const std::vector<int> descriptors = InheritedDescriptors::numbers();
   std::atomic<bool> writes = false;
-  std::atomic<Seconds> longestPrepare = 0s;
+  std::atomic<Seconds> longestPrepare;
 };
 
 } // namespace ct

@@ -7,13 +7,18 @@ namespace ct {
 
 std::string withoutIncidentals(llvm::StringRef line) {
   static const std::string number = R"((?:\d[\d,]*(?:\.\d+)?|\.\d+)(?:e[-+]?\d+)?)";
-  static const boost::regex incidental(
-      // 12.5 ms, 0m1.2s, 1 min 2 s, 30 MB/s, 4 GFLOPS, 90 requests per second.
+  // 12.5 ms, 0m1.2s, 1 min 2 s, 30 MB/s, 4 GFLOPS, 90 requests per second.
+  static const std::string measured =
       R"((?:(?<![\w.]))" + number +
-          R"( ?(?:(?:[mun]|µ|μ|milli|micro|nano)?s(?:ec(?:ond)?s?)?|min(?:ute)?s?|m[\d.]+s|cycles|ticks|[kmg]?hz|[kmgt]?flops|fps|[a-z]* ?[a-z]*(?:/| per )s(?:ec(?:ond)?)?)\b ?)+)"
-          // After a label, which stays.
-          R"(|(?:\b|_)(?:(?:run|cpu|wall|up)?time|took|elapsed|duration|latency|throughput|timestamp|minute|real|user|sys|wall|cpu|load average|pid|tid|process|[a-z]*[ _]id|id|uuid))"
-          R"((?: ?[(\[][a-zµ]+[)\]]| taken| used| spent| is| was| in [a-z]+|_[mun]?s)?"? ?[:=#]? ?"?\K(?<![a-z])(?:(?=[a-z]*\d)[0-9a-f]{6,}\b|)" +
+      R"( ?(?:(?:[mun]|µ|μ|milli|micro|nano)?s(?:ec(?:ond)?s?)?|min(?:ute)?s?|m[\d.]+s|cycles|ticks)"
+      R"(|[kmg]?hz|[kmgt]?flops|fps|[a-z]* ?[a-z]*(?:/| per )s(?:ec(?:ond)?)?)\b ?)+)";
+  // `elapsed=`, `Time (ms):`, `"real_time":`.
+  static const std::string label =
+      R"((?:\b|_)(?:(?:run|cpu|wall|up)?time|took|elapsed|duration|latency|throughput|timestamp)"
+      R"(|minute|real|user|sys|wall|cpu|load average|pid|tid|process|id|uuid))"
+      R"((?: ?[(\[][a-zµ]+[)\]]| taken| used| spent| is| was| in [a-z]+|_[mun]?s)?"? ?[:=#]? ?"?)";
+  static const boost::regex incidental(
+      measured + "|" + label + R"(\K(?<![a-z])(?:)" + measured + R"(|(?=[a-z]*\d)[0-9a-f]{6,}\b|)" +
           number +
           R"((?:, [\d.]+){0,2}))"
           // Dates and clocks.

@@ -14,13 +14,21 @@ Path linkTo(int descriptor) {
 
 } // namespace
 
-llvm::Expected<InheritedDescriptors> InheritedDescriptors::open(const Path &folder) {
+std::vector<int> InheritedDescriptors::numbers() {
+  std::vector<int> found;
+  for (const Path &link : listDirectory("/proc/self/fd"))
+    if (const int number = std::stoi(link.filename());
+        number > STDERR_FILENO && fcntl(number, F_GETFD) == 0)
+      found.push_back(number);
+  return found;
+}
+
+llvm::Expected<InheritedDescriptors> InheritedDescriptors::open(const std::vector<int> &numbers,
+                                                                const Path &folder) {
   InheritedDescriptors all;
-  for (const Path &link : listDirectory("/proc/self/fd")) {
-    const int number = std::stoi(link.filename());
+  for (const int number : numbers) {
     struct stat status{};
-    if (number <= STDERR_FILENO || fcntl(number, F_GETFD) != 0 || fstat(number, &status) != 0)
-      continue;
+    fstat(number, &status);
     const int flags = fcntl(number, F_GETFL);
     if (S_ISREG(status.st_mode))
       CT_CHECK(all.addFile(number, flags, folder));

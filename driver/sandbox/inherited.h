@@ -8,8 +8,11 @@ namespace ct {
 /// on. Each starts where the original stands, and none reaches the user's file.
 class InheritedDescriptors {
 public:
+  /// Call it while no other thread has a file open.
+  static std::vector<int> numbers();
   /// Copies go to `folder`.
-  static llvm::Expected<InheritedDescriptors> open(const Path &folder);
+  static llvm::Expected<InheritedDescriptors> open(const std::vector<int> &numbers,
+                                                   const Path &folder);
   InheritedDescriptors(InheritedDescriptors &&) = default;
   ~InheritedDescriptors();
 

@@ -52,6 +52,10 @@ std::optional<Place> NameTree::resolve(pid_t thread, std::string absolute,
     const auto [head, tail] = StringRef(rest).split('/');
     std::string name = head.str();
     rest = tail.ltrim('/').str();
+    // There is no way up from what is no folder, as there is none down.
+    if (const std::string real = name == ".." ? realPathOf(done) + "/" : "";
+        !real.empty() && !isDirectory(real))
+      return Place{done + "/-", real + "-", true};
     if (name == "..")
       done.resize(done.empty() ? 0 : done.rfind('/'));
     if (name.empty() || name == "." || name == "..")

@@ -80,7 +80,7 @@ void PrivateFiles::discard(Node &node, const std::string &real) {
 
 PrivateFiles::Target PrivateFiles::copyUp(const Place &place, bool keepsContent) {
   const struct stat status = lookAt(place.real);
-  const std::string copy = newSlot();
+  std::string copy = newSlot();
   const Instant start = currentTime();
   if (llvm::Error error = copyEntry(place.real, copy, keepsContent ? status.st_size : 0, copyBy)) {
     problem = std::format("the workload changes {}, and a private copy of it cannot be made in {}: "

@@ -194,7 +194,7 @@ llvm::Expected<std::vector<Sequence>> findSequences(LocalEvaluator &evaluator,
                       evaluator.now() + (options.candidates ? options.budget : toConfirm)));
   std::vector<Sequence> sequences;
   for (const auto &[recipe, result] : llvm::zip(recipes, results))
-    if (const auto &[estimate, refusal, parts] = result.confirmation;
+    if (const auto &[estimate, refusal, parts, alone] = result.confirmation;
         result.isNew && !refusal && rounded(estimate.low) > 1)
       sequences.push_back(
           {recipe, rounded(estimate.speedup), rounded(estimate.low), rounded(estimate.high)});

@@ -135,7 +135,7 @@ TuneResult resultOf(const SearchRun &run, const SearchOutcome &outcome, const Ca
               [](const ConfirmedCandidate &finalist) { return finalist.estimate; }),
           .byWorkload = byWorkload(verdict, options),
           .interrupted = outcome.interrupted,
-          .evaluations = run.tried.race.size(),
+          .evaluations = std::min(run.tried.race.size(), options.evaluations),
           .runs = run.tried.evaluator.timedRuns(),
           .refusals = countRefusals(run.tried, run.progress),
           .units = unitResults(local.program, updater, verdict, cached.oldWinnerStays),

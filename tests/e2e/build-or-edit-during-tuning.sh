@@ -3,10 +3,10 @@
 
 # during COMMAND...: runs while the first candidate waits in its check.
 during() {
-  rm -f "$tmp/waiting" "$tmp/go"
+  rm -f "$tmp/go"
   clang-tune tune --check "./app | grep -x 'time: $PLAIN' ||
-    { mkfifo '$tmp/waiting'; until [ -e '$tmp/go' ]; do sleep 0.02; done; }" -- ./app 2>"$err" &
-  eventually test -e "$tmp/waiting"
+    { echo >'$tmp/waiting'; until [ -e '$tmp/go' ]; do sleep 0.02; done; }" -- ./app 2>"$err" &
+  read -r <"$tmp/waiting"
   "$@"
   touch "$tmp/go"
   status=0
@@ -15,6 +15,7 @@ during() {
 change_and_build() { edit helper.c 's/i < 8/i < 9/' && make; }
 
 make
+mkfifo "$tmp/waiting"
 during change_and_build
 equal "$status" 1
 has 'helper.o was changed during the tuning' "$err"

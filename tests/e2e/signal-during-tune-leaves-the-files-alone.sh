@@ -3,11 +3,12 @@
 
 make
 before=$(snapshot)
+mkfifo "$tmp/waiting"
 for signal in INT KILL; do
   # The first candidate's check waits, and so the signal comes while an unverified build is in use.
-  clang-tune tune --check "./app | grep -x 'time: $PLAIN' || { mkfifo '$tmp/$signal'; sleep 1000; }" \
+  clang-tune tune --check "./app | grep -x 'time: $PLAIN' || { echo >'$tmp/waiting'; sleep 1000; }" \
     -- ./app &
-  eventually test -e "$tmp/$signal"
+  read -r <"$tmp/waiting"
   kill "-$signal" $!
   status=0
   wait $! || status=$?

@@ -31,9 +31,9 @@ for moment in $(seq "${MOMENTS:-8}"); do
   cd "$tmp"
   eventually nothing_runs_in "$tmp/project"
   cd project
-  # With both killed, the next tuning puts things right before it does anything else.
-  [ $((moment % 4)) != 3 ] || exits 1 clang-tune tune -- false
   equal "$(yours)" "$before"
+  # With both killed, the next tuning removes their scratch folder.
+  [ $((moment % 4)) != 3 ] || exits 1 clang-tune tune -- false
   equal "$(find "$TMPDIR" -name owner.lock)" ''
   cmp -s app "$tmp/plain" || [ -n "$(find .clang-tune -name '*.json')" ] || fail "unverified code"
   make -s

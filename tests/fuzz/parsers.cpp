@@ -79,7 +79,7 @@ void image(StringRef text) {
 void output(StringRef text) {
   const auto [first, second] = text.split('\0');
   TextMask mask;
-  if (mask.learn(first, second) && mask.firstDifference(first, second))
+  if (!mask.learn(first, second, TextMask::Anything) && mask.firstDifference(first, second))
     std::abort();
 }
 

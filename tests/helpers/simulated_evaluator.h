@@ -5,6 +5,7 @@
 #include <cmath>
 #include <functional>
 #include <random>
+#include <span>
 
 namespace ct::test {
 
@@ -28,6 +29,8 @@ public:
     clock += seconds;
     return seconds;
   }
+
+  double sharedJitter() { return std::exp(0.012 * std::student_t_distribution(5.0)(random)); }
 
   double clock = 0;
   /// From when to when a busy neighbour makes each run differ from the next.
@@ -63,6 +66,28 @@ public:
     if (isWrong(candidates[build], runs[build]))
       return Measurement{.refusal = Refusal{Refusal::WrongOutput}};
     return Measurement{seconds, Seconds(seconds)};
+  }
+  /// Runs on one core meet the same drift. One pair's deviation is 2%, the worst that was measured.
+  Sharing sharing() const override { return allowedSharing; }
+  llvm::Expected<std::vector<Measurement>> runTogether(const std::vector<Entrant> &entrants,
+                                                       size_t runsPerCore) override {
+    const double start = machine.clock;
+    double end = start;
+    std::vector<Measurement> all;
+    for (size_t first = 0; first < entrants.size(); first += runsPerCore) {
+      const double pace = machine.run(baselineSeconds);
+      double busy = 0;
+      for (const Entrant &entrant : std::span(entrants).subspan(first, runsPerCore)) {
+        const Candidate &candidate = candidates[entrant.build];
+        const double seconds =
+            pace / speedup(candidate) / onlyWhenShared(candidate) * machine.sharedJitter();
+        all.push_back({seconds, Seconds(seconds)});
+        busy += seconds;
+      }
+      end = std::max(end, start + busy);
+    }
+    machine.clock = end;
+    return all;
   }
   Instant now() const override { return Instant(Seconds(machine.clock)); }
 
@@ -113,6 +138,8 @@ public:
   };
   std::function<bool(const Candidate &)> failsCheck = [](const Candidate &) { return false; };
   std::function<bool(const Candidate &)> failsOnOldCpu = [](const Candidate &) { return false; };
+  Sharing allowedSharing;
+  std::function<double(const Candidate &)> onlyWhenShared = [](const Candidate &) { return 1.0; };
   std::vector<Candidate> candidates = {Candidate(1)};
   std::map<BuildId, int> runs;
   NoisyMachine machine;

@@ -74,7 +74,7 @@ TEST_CASE_FIXTURE(WorkloadFixture, "no process outlives its run") {
   CHECK(state == "Z");
 }
 
-TEST_CASE_FIXTURE(WorkloadFixture, "an interrupt ends the run and restores its files") {
+TEST_CASE_FIXTURE(WorkloadFixture, "an interrupt ends the run, and the files are as they were") {
   user.write("data", "precious");
   app("echo x >data; kill -INT $PPID; sleep 100");
   // The flag cannot be lowered again, so it is raised in a process of its own.
@@ -105,7 +105,7 @@ TEST_CASE_FIXTURE(WorkloadFixture, "what varies by itself is masked, and the res
 }
 
 TEST_CASE_FIXTURE(WorkloadFixture, "the list of masks is capped") {
-  app("echo sum 7; seq 25 | sed s/$/." + counter() + "/");
+  app("echo sum 7; seq 25 | sed s/$/." + counter() + "ms/");
   calibrate();
   CHECK(runner->masks().size() == 11);
   CHECK(runner->masks().back() == "and 15 more");
@@ -134,6 +134,12 @@ TEST_CASE_FIXTURE(WorkloadFixture, "files with random names are matched in order
 TEST_CASE_FIXTURE(WorkloadFixture, "a workload that proves nothing needs a check") {
   for (const auto &[script, cause] : std::vector<std::pair<std::string, std::string>>{
            {"true", "nothing to compare"},
+           {"echo 'Solver v2.1, copyright them'; echo; echo matrix size 192", "beyond a banner"},
+           {"echo sum " + counter(), "That could be its result"},
+           {"printf 'Running ./app\\nRun on (2 X 2000 MHz CPU s)\\nCPU Caches:\\n  L1 Data 48 KiB "
+            "(x1)\\nBM_sort/1024 %d ns 9 ns 20' " +
+                counter(),
+            "but the labels"},
            {": >empty; : <>app.in", "nothing to compare"},
            {"echo run 1: " + counter() + " ms", "but the labels"},
            {"echo took " + counter() + " >log; echo done", "but the labels"},
@@ -149,6 +155,40 @@ TEST_CASE_FIXTURE(WorkloadFixture, "a workload that proves nothing needs a check
     workload.check = "true";
     CHECK(calibrationError() == "");
   }
+}
+
+TEST_CASE_FIXTURE(WorkloadFixture, "an echoed argument is no evidence") {
+  app("echo n = $1; echo took " + counter() + " ms");
+  workload.command.emplace_back("1000");
+  CHECK(calibrationError() == has("nothing to compare"));
+  app("echo n = $1");
+  CHECK(calibrationError() == has("nothing to compare"));
+}
+
+TEST_CASE_FIXTURE(WorkloadFixture, "lines that only change order are compared as a multiset") {
+  const auto parts = [](const std::string &order) {
+    return "echo start; printf 'part %s\\n' " + order + "; echo end";
+  };
+  app("if [ $((" + counter() + " % 2)) = 0 ]; then " + parts("1:10 2:20 3:30") + "; else " +
+      parts("2:20 1:10 3:30") + "; fi");
+  calibrate();
+  CHECK(verdictOnScript(parts("3:30 1:10 2:20")) == "accepted");
+  for (const char *wrong : {"1:10 2:21 3:30", "1:20 2:10 3:30", "1:10 1:10 3:30", "1:10 2:20"})
+    CHECK(verdictOnScript(parts(wrong)) == has("wrong-output"));
+  CHECK(verdictOnScript("echo end; printf 'part %s\\n' 1:10 2:20 3:30; echo start") ==
+        has("wrong-output"));
+}
+
+TEST_CASE_FIXTURE(WorkloadFixture, "a refusal over a time that seemed fixed says how to go on") {
+  app("echo sum 7; echo took 0.1 s");
+  calibrate();
+  CHECK(verdictOnScript("echo sum 7; echo took 0.0 s") == has("name it with --ignore or --metric"));
+}
+
+TEST_CASE_FIXTURE(WorkloadFixture, "a rate is refused as a metric") {
+  app("echo sum 7; echo 90 requests per second");
+  workload.metric = "([0-9]+) requests";
+  CHECK(calibrationError() == has("matches a rate"));
 }
 
 TEST_CASE_FIXTURE(WorkloadFixture, "the check sees the candidate and the files that it wrote") {

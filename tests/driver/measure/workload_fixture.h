@@ -76,7 +76,8 @@ struct WorkloadFixture {
     return verdict(candidate(script), seconds);
   }
 
-  /// A shell expression that counts its own uses. It keeps its state where nothing is restored.
+  /// A shell expression that counts its own uses. It keeps its state in the scratch folder, which
+  /// all runs share.
   std::string counter() const {
     const std::string file = scratch / "counter";
     return "$(echo >>" + file + "; wc -l <" + file + ")";

@@ -100,6 +100,48 @@ TEST_CASE("the default strategy finds a true gain of 5% in at least 90 of 100 tu
   CHECK(found >= 270);
 }
 
+TEST_CASE(
+    "in heats, identical candidates win at most 1 in 100, and a gain of 2% is found 9 in 10") {
+  int falseWins = 0, found = 0, close = 0;
+  for (uint64_t seed = 0; seed < 200; ++seed) {
+    SimulatedEvaluator same(seed, [](const Candidate &) { return 1.0; });
+    const Candidate planted = numbered(static_cast<int>(seed % count));
+    SimulatedEvaluator one(
+        seed, [&](const Candidate &candidate) { return candidate == planted ? 1.02 : 1; });
+    same.allowedSharing = one.allowedSharing = {2, 4};
+    falseWins += tuneNumbered(same, seed).accepted;
+    const Verdict verdict = tuneNumbered(one, seed);
+    found += verdict.accepted && verdict.finalist->candidate == planted;
+    close += !verdict.accepted || std::abs(verdict.finalist->estimate.speedup - 1.02) < 0.03;
+  }
+  MESSAGE("of 200: ", falseWins, " false wins, ", found, " found");
+  CHECK(falseWins <= 2);
+  CHECK(found >= 180);
+  CHECK(close == 200);
+}
+
+TEST_CASE("a candidate that gains only while it shares a core is not accepted") {
+  for (uint64_t seed = 0; seed < 20; ++seed) {
+    SimulatedEvaluator evaluator(
+        seed, [](const Candidate &candidate) { return candidate == numbered(3) ? 0.97 : 1; });
+    evaluator.allowedSharing = {2, 4};
+    evaluator.onlyWhenShared = [](const Candidate &candidate) {
+      return candidate == numbered(3) ? 1.1 : 1;
+    };
+    CHECK(!tuneNumbered(evaluator, seed).accepted);
+  }
+}
+
+TEST_CASE("a leader that is slower than the cached tuning does not replace it") {
+  SimulatedEvaluator evaluator(1, twoGoodOnes);
+  CandidateSet tried(evaluator, 1);
+  must(tried.enterIncumbent(numbered(3), never));
+  must(tried.enter({numbered(5)}, never));
+  tried.race.promote(*tried.buildOf(numbered(5)));
+  const Verdict verdict = must(judge(tried, Schedule(tried, {budget}, Deadline(budget)), 1, 2));
+  CHECK((verdict.accepted && verdict.finalist->candidate == numbered(3)));
+}
+
 TEST_CASE("a spell of heavy noise does not cost the winner that was found before it") {
   int found = 0;
   for (uint64_t seed = 0; seed < 200; ++seed) {
