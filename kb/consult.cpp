@@ -12,7 +12,7 @@
 namespace ct {
 namespace {
 
-constexpr size_t maxSequences = 30;
+constexpr size_t maxAdvised = 30;
 
 std::vector<int> passesOf(const Recipe &recipe) {
   std::vector<int> passes;
@@ -36,7 +36,7 @@ Recipe reorder(const Recipe &recipe, const std::vector<std::vector<int>> &sequen
 /// The usable recipes of these programs, each program's best first.
 std::vector<Recipe> recipesByRank(const KnowledgeBase &base, const std::vector<size_t> &programs) {
   std::vector<Recipe> recipes;
-  for (size_t rank = 0; rank < maxSequences; ++rank)
+  for (size_t rank = 0; rank < maxAdvised; ++rank)
     for (const size_t program : programs)
       if (rank < base[program].sequences.size())
         recipes.push_back(usablePart(base[program].sequences[rank].recipe));
@@ -104,7 +104,7 @@ Advice consult(const KnowledgeBase &whole, const Features &features, uint64_t se
 
   const std::vector<Recipe> offered = recipesByRank(base, neighbours.cluster);
   advice.fromCluster = distinct(offered);
-  advice.fromCluster.resize(std::min(advice.fromCluster.size(), maxSequences));
+  advice.fromCluster.resize(std::min(advice.fromCluster.size(), maxAdvised));
   std::vector<std::vector<int>> sequences;
   llvm::transform(offered, std::back_inserter(sequences), passesOf);
   for (const Recipe &recipe : advice.fromCluster)

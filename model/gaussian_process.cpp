@@ -14,7 +14,8 @@ constexpr double unexplained = 0.02 * 0.02;
 /// The standard deviation of the prior of each log amplitude.
 constexpr double amplitudeDoubt = 2;
 
-MatrixXd squaredDistances(const MatrixXd &first, const MatrixXd &second, const MatrixXd &products) {
+MatrixXd squaredDistancesBetween(const MatrixXd &first, const MatrixXd &second,
+                                 const MatrixXd &products) {
   return (((-2 * products).colwise() + first.rowwise().squaredNorm()).rowwise() +
           second.rowwise().squaredNorm().transpose())
       .cwiseMax(0);
@@ -32,7 +33,8 @@ GaussianProcess::GaussianProcess(Views given, const VectorXd &targets, VectorXd 
       logAmplitudes(VectorXd::Zero(2 * std::ssize(views) + 1)) {
   for (const MatrixXd &view : views)
     reaches.push_back(
-        1e-6 + (view.rows() ? squaredDistances(view, view, view * view.transpose()).mean() : 0));
+        1e-6 +
+        (view.rows() ? squaredDistancesBetween(view, view, view * view.transpose()).mean() : 0));
   const std::vector<MatrixXd> parts = partsFor(views);
   // Coordinate ascent. The posterior is broad, so coarse steps do.
   double best = fit(parts, targets);
@@ -55,7 +57,8 @@ std::vector<MatrixXd> GaussianProcess::partsFor(const Views &points) const {
     const MatrixXd products = points[view] * views[view].transpose();
     // Matérn 3/2: run times have cliffs, which a smoother kernel would ring around.
     const Eigen::ArrayXXd distances =
-        (3 / reaches[view] * squaredDistances(points[view], views[view], products)).cwiseSqrt();
+        (3 / reaches[view] * squaredDistancesBetween(points[view], views[view], products))
+            .cwiseSqrt();
     parts.push_back(products);
     parts.emplace_back(smoothVariance(reaches[view]) * (1 + distances) * (-distances).exp());
   }

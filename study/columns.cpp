@@ -12,7 +12,7 @@ namespace ct {
 namespace json = llvm::json;
 namespace {
 
-constexpr int format = 1;
+constexpr int columnsFormat = 1;
 constexpr const char *names[] = {"OT.15", "OT.35", "Best10", "BestAll"};
 
 struct Cell {
@@ -84,7 +84,7 @@ llvm::Error measureColumns(Live &live, const Path &file) {
     cells.push_back(
         json::Object{{"speedup", cell.speedup}, {"tried", cell.tried}, {"offered", cell.offered}});
   }
-  return writeFile(file, formatDocument(format, cells));
+  return writeFile(file, formatDocument(columnsFormat, cells));
 }
 
 llvm::Expected<std::string> tabulateColumns(llvm::ArrayRef<std::string> files) {
@@ -92,7 +92,7 @@ llvm::Expected<std::string> tabulateColumns(llvm::ArrayRef<std::string> files) {
                      "|---|---|---|---|---|---|\n";
   std::vector<std::vector<double>> columns(std::size(names));
   for (const Path file : files) {
-    CT_TRY(cells, readDocument<Cell>(file, format, 1 << 20));
+    CT_TRY(cells, readDocument<Cell>(file, columnsFormat, 1 << 20));
     text += "| " + file.stem().string();
     for (auto [column, cell] : llvm::zip(columns, cells)) {
       column.push_back(100 * (cell.speedup - 1));

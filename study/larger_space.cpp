@@ -8,11 +8,11 @@
 namespace ct {
 namespace {
 
-using Rows = std::vector<const Table::Row *>;
-constexpr size_t samples = 64, mostRanked = 500, samplings = 20, tries[] = {1, 5, 20};
+using RankedRows = std::vector<const Table::Row *>;
+constexpr size_t samples = 64, mostRanked = 500, repeats = 20, tries[] = {1, 5, 20};
 
 /// Chosen by one set of pairs, and judged by the other.
-double gainOf(const Rows &rows, llvm::ArrayRef<size_t> order, size_t count) {
+double gainOf(const RankedRows &rows, llvm::ArrayRef<size_t> order, size_t count) {
   const Table::Row *best = rows[order.front()];
   for (const size_t position : order.take_front(count))
     best = rows[position]->first > best->first ? rows[position] : best;
@@ -20,7 +20,7 @@ double gainOf(const Rows &rows, llvm::ArrayRef<size_t> order, size_t count) {
 }
 
 std::vector<size_t> orderFrom(const Table::Row &baseline, llvm::ArrayRef<const Table::Row *> known,
-                              const Rows &ranked, double threshold, uint64_t seed) {
+                              const RankedRows &ranked, double threshold, uint64_t seed) {
   std::vector<CodeFeatures> code = {baseline.code};
   std::vector<double> speedups = {1};
   for (const Table::Row *row : known) {
@@ -32,8 +32,8 @@ std::vector<size_t> orderFrom(const Table::Row &baseline, llvm::ArrayRef<const T
   return predictedOrder(code, speedups, threshold, seed);
 }
 
-std::string rowFor(const Table &table) {
-  Rows small, large;
+std::string rankingRowFor(const Table &table) {
+  RankedRows small, large;
   for (const Table::Row &row : llvm::drop_begin(table.rows))
     (row.candidate.size() <= 2 ? small : large).push_back(&row);
   large.resize(std::min(large.size(), mostRanked));
@@ -43,7 +43,7 @@ std::string rowFor(const Table &table) {
   std::iota(shuffled.begin(), shuffled.end(), 0);
   std::mt19937_64 random(1);
   double gains[3][std::size(tries)] = {};
-  for (size_t sampling = 0; sampling < samplings; ++sampling) {
+  for (size_t sampling = 0; sampling < repeats; ++sampling) {
     std::ranges::shuffle(small, random);
     std::ranges::shuffle(shuffled, random);
     const auto order = [&](double threshold) {
@@ -53,7 +53,7 @@ std::string rowFor(const Table &table) {
     const std::vector<size_t> orders[] = {order(0), order(SearchInputs::usualThreshold), shuffled};
     for (auto [sums, one] : llvm::zip(gains, orders))
       for (auto [sum, count] : llvm::zip(sums, tries))
-        sum += gainOf(large, one, count) / samplings;
+        sum += gainOf(large, one, count) / repeats;
   }
   std::string text = std::format(" {} | {} |", std::min(small.size(), samples), large.size());
   for (const auto &sums : gains)
@@ -68,7 +68,7 @@ llvm::Expected<std::string> rankLargerSpace(llvm::ArrayRef<std::string> tables) 
                      "search | Random | Best of all |\n|---|---|---|---|---|---|---|\n";
   for (const Path file : tables) {
     CT_TRY(table, readTable(file));
-    text += "| " + file.stem().string() + " |" + rowFor(table) + "\n";
+    text += "| " + file.stem().string() + " |" + rankingRowFor(table) + "\n";
   }
   return text;
 }

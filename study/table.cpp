@@ -5,7 +5,7 @@
 namespace ct {
 namespace json = llvm::json;
 namespace {
-constexpr int format = 1;
+constexpr int tableFormat = 1;
 } // namespace
 
 static bool fromJSON(const json::Value &value, Table::Row &row, json::Path path) {
@@ -33,7 +33,7 @@ static bool fromJSON(const json::Value &value, Table &table, json::Path path) {
 }
 
 llvm::Expected<Table> readTable(const Path &path) {
-  CT_TRY(tables, readDocument<Table>(path, format, 64 << 20));
+  CT_TRY(tables, readDocument<Table>(path, tableFormat, 64 << 20));
   if (tables.size() != 1 || tables.front().rows.empty())
     return fail("{} is not a table from `survey`", path.string());
   return std::move(tables.front());
@@ -52,14 +52,14 @@ llvm::Error writeTable(const Path &path, const Table &table) {
                                 {"code", toObject(row.code)},
                                 {"first", row.first},
                                 {"second", row.second}});
-  return writeFile(path,
-                   formatDocument(format, json::Array{json::Object{{"units", std::move(units)},
-                                                                   {"cost", table.code.totalCost},
-                                                                   {"rows", std::move(rows)},
-                                                                   {"reactions", table.reactions},
-                                                                   {"toBuild", table.toBuild},
-                                                                   {"toSketch", table.toEstimate},
-                                                                   {"toRun", table.toRun}}}));
+  return writeFile(
+      path, formatDocument(tableFormat, json::Array{json::Object{{"units", std::move(units)},
+                                                                 {"cost", table.code.totalCost},
+                                                                 {"rows", std::move(rows)},
+                                                                 {"reactions", table.reactions},
+                                                                 {"toBuild", table.toBuild},
+                                                                 {"toSketch", table.toEstimate},
+                                                                 {"toRun", table.toRun}}}));
 }
 
 } // namespace ct

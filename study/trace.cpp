@@ -11,7 +11,7 @@ namespace ct {
 namespace json = llvm::json;
 namespace {
 
-constexpr int format = 1;
+constexpr int traceFormat = 1;
 
 std::vector<size_t> shuffledRows(const Table &table, uint64_t seed) {
   std::vector<size_t> rows(table.rows.size() - 1);
@@ -112,13 +112,13 @@ static bool fromJSON(const json::Value &value, Trace &trace, json::Path path) {
 }
 
 llvm::Expected<std::vector<Trace>> readTraces(const Path &path) {
-  return isFile(path) ? readDocument<Trace>(path, format, 64 << 20) : std::vector<Trace>();
+  return isFile(path) ? readDocument<Trace>(path, traceFormat, 64 << 20) : std::vector<Trace>();
 }
 
 llvm::Error addTrace(const Path &path, const Trace &trace) {
   CT_TRY(traces, readTraces(path));
   traces.push_back(trace);
-  return writeFile(path, formatDocument(format, json::Array(traces)));
+  return writeFile(path, formatDocument(traceFormat, json::Array(traces)));
 }
 
 } // namespace ct

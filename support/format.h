@@ -5,11 +5,13 @@
 
 #include <format>
 
+// NOLINTBEGIN(bugprone-std-namespace-modification): these are meant to be specialised.
 template <std::derived_from<llvm::StringRef> Text>
 struct std::formatter<Text> : std::formatter<std::string_view> {};
 
 template <std::derived_from<llvm::StringRef> Text>
 inline constexpr std::range_format std::format_kind<Text> = std::range_format::disabled;
+// NOLINTEND(bugprone-std-namespace-modification)
 
 namespace ct {
 

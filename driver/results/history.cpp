@@ -5,6 +5,8 @@
 #include "support/installation.h"
 #include "support/json.h"
 
+#include <llvm/ADT/StringExtras.h>
+
 #include <sqlite3.h>
 
 namespace ct {

@@ -3,6 +3,7 @@
 #include "driver/measure/statistics.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/MathExtras.h>
 
 #include <cmath>
 #include <ranges>

@@ -12,7 +12,7 @@ const FunctionProfile nest = {
     .name = "nest", .cost = 70, .loops = {{0, 2, 70}, {1, 1, 65}, {2, 1, 1}}};
 const FunctionProfile flat = {.name = "flat", .cost = 29, .hardBranches = 5};
 const FunctionProfile cold = {.name = "cold", .cost = 1};
-const HotCode code = {
+const HotCode twoUnits = {
     .units = {{.profile = {.functions = {nest, cold}}}, {.profile = {.functions = {flat}}}},
     .totalCost = 100};
 
@@ -23,11 +23,11 @@ TEST_CASE("a general recipe lands on the hot code that it suits, and comes back 
                                            {"polly", "on", hotCode},
                                            {"align", "64", hotCode},
                                            {"unroll", "4", hotCode, 0}});
-  const Candidate candidate = specialise(general, code);
+  const Candidate candidate = specialise(general, twoUnits);
   CHECK(describe(candidate.recipes.front()) ==
         "profile=on; nest: align=64, polly=on, loop 1 unroll=4");
   CHECK(describe(candidate.recipes.back()) == "profile=on; flat: align=64");
-  CHECK(generalise(candidate, code) == general);
+  CHECK(generalise(candidate, twoUnits) == general);
 }
 
 TEST_CASE("a change carries over to another candidate, with what it removes") {
@@ -46,13 +46,13 @@ TEST_CASE("an old recipe loses its choices for code that is gone") {
                       {"align", "64", "gone"},
                       {"unroll", "2", "nest", 9},
                       {"unroll", "2", "nest", 1}};
-  CHECK(describe(restrictTo(old, code.units.front().profile)) ==
+  CHECK(describe(restrictTo(old, twoUnits.units.front().profile)) ==
         "profile=on; nest: loop 1 unroll=2");
 }
 
 TEST_CASE(
     "random moves make only candidates that a cache would accept, mostly for the hottest code") {
-  Moves moves(code, 3);
+  Moves moves(twoUnits, 3);
   std::map<std::string, int> touched;
   for (int trial = 0; trial < 500; ++trial) {
     Candidate candidate(2);
@@ -72,9 +72,9 @@ TEST_CASE(
 
 TEST_CASE("the budget leaves a function that has had its gain, or that keeps failing") {
   const auto shareOfNest = [](double saved, int times) {
-    Moves moves(code, 3);
+    Moves moves(twoUnits, 3);
     for (int time = 0; time < times; ++time)
-      moves.noteSaving(specialise({{"polly", "on", hotCode}}, code), Candidate(2), saved);
+      moves.noteSaving(specialise({{"polly", "on", hotCode}}, twoUnits), Candidate(2), saved);
     int hits = 0;
     for (int trial = 0; trial < 1000; ++trial) {
       Candidate candidate(2);
