@@ -21,7 +21,7 @@ Candidate withChange(Candidate candidate, const Candidate &from, const Candidate
 std::optional<Candidate> Steps::pileOnto(Candidate candidate, const CandidateSet &tried,
                                          Moves &moves) {
   constexpr size_t mostAtOnce = 4;
-  constexpr double leastGain = 0.002;
+  constexpr double leastGain = 0.002, clearGain = 0.05;
   const Race &race = tried.race;
   std::multimap<double, Step *, std::greater<>> byGain;
   for (Step &step : steps) {
@@ -34,9 +34,14 @@ std::optional<Candidate> Steps::pileOnto(Candidate candidate, const CandidateSet
       byGain.emplace(left, &step);
   }
   std::vector<Step *> chosen;
-  for (Step *step : llvm::make_second_range(byGain))
-    if (chosen.empty() || (chosen.size() < mostAtOnce && moves.chance(0.5)))
+  for (const auto &[gain, step] : byGain) {
+    const bool replacesNothing =
+        withChange(candidate, step->from, step->to).size() + step->from.size() ==
+        candidate.size() + step->to.size();
+    if (chosen.empty() || (chosen.size() < mostAtOnce &&
+                           ((gain > clearGain && replacesNothing) || moves.chance(0.5))))
       chosen.push_back(step);
+  }
   // The best comes last, so that it wins where two set the same thing.
   for (Step *step : llvm::reverse(chosen)) {
     candidate = withChange(std::move(candidate), step->from, step->to);

@@ -254,13 +254,18 @@ TEST_CASE("merging is dropped from a winner that is as fast without it") {
 }
 
 TEST_CASE("gains that were found one by one are tried together") {
-  SimulatedEvaluator evaluator(1, [](const Candidate &candidate) {
-    return (uses(candidate, entries::profile) ? 1.3 : 1) *
-           (uses(candidate, entries::clone) ? 1.2 : 1) *
-           (uses(candidate, entries::polly) ? 1.5 : 1);
-  });
-  const Candidate winner = tuneAuto(evaluator, 1, 7).finalist->candidate;
-  CHECK((uses(winner, entries::profile) && uses(winner, entries::polly)));
+  int together = 0;
+  for (uint64_t seed = 1; seed <= 40; ++seed) {
+    SimulatedEvaluator evaluator(seed, [](const Candidate &candidate) {
+      return (uses(candidate, entries::profile) ? 1.3 : 1) *
+             (uses(candidate, entries::clone) ? 1.2 : 1) *
+             (uses(candidate, entries::polly) ? 1.5 : 1);
+    });
+    const Candidate winner = tuneAuto(evaluator, seed, 7).finalist->candidate;
+    together += uses(winner, entries::profile) && uses(winner, entries::polly);
+  }
+  MESSAGE("of 40: ", together);
+  CHECK(together >= 36);
 }
 
 TEST_CASE("the predictor runs better candidates than random search does") {
