@@ -4,7 +4,7 @@
 # during COMMAND...: runs while the first candidate waits in its check.
 during() {
   rm -f "$tmp/go"
-  clang-tune tune --check "./app | grep -x 'time: $PLAIN' ||
+  clang-tune tune --check "./app | grep -x 'time: $PLAIN' || [ -e '$tmp/go' ] ||
     { echo >'$tmp/waiting'; until [ -e '$tmp/go' ]; do sleep 0.02; done; }" -- ./app 2>"$err" &
   read -r <"$tmp/waiting"
   "$@"

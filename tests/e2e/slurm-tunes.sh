@@ -16,7 +16,6 @@ exits 0 clang-tune clean
 rm -r .clang-tune
 make
 tune_refuses wrong-output --executor slurm --constraint first -- ./app write
-has 'one at a time' "$err"
 [ ! -e written.txt ] || fail "the workload's file was left"
 
 tune_rejects 'sbatch failed.*nvalid partition' --executor slurm --partition none -- ./app

@@ -89,7 +89,7 @@ TEST_CASE("the bundled base is as large as the paper's, and was measured on the 
     sequences += trained.sequences.size();
     for (const Sequence &sequence : trained.sequences) {
       CHECK(sequence.low > 1);
-      CHECK(usablePart(sequence.recipe) == sequence.recipe);
+      CHECK(usablePart(sequence.recipe) == normalised(withoutRetired(sequence.recipe)));
     }
     if (!trained.sequences.empty())
       CHECK(consult(base, trained.features, 1).cluster.at(0) == trained.name);

@@ -11,6 +11,7 @@ static inline void columns(int n) {
   for (int j = 0; j < 200; ++j)
     for (int i = 0; i < 200; ++i)
       a[i][j] += n;
+  a[1][0] *= 3, a[1][1] *= 5;
 }
 void hot(int n) { columns(n); }
 void cold(int n) { columns(n + 1); }
@@ -30,14 +31,14 @@ std::string assemblyOf(llvm::StringRef function, llvm::StringRef text) {
 
 TEST_CASE("choices follow inlined code into the callers that ran, and only those") {
   Folder folder;
-  Sample sample(folder.write("callers.c", twoCallers));
+  Sample sample(folder.write("callers.c", twoCallers), {"-fno-slp-vectorize"});
   std::string plain = sample.plain({"-S"});
   REQUIRE_FALSE(assemblyOf("cold", plain).empty());
 
   for (const Choice &choice : Recipe{{"polly", "on", "columns"},
                                      {"clone", "avx2", "columns"},
                                      {"unroll", "1", "columns", 1},
-                                     {"pass.loop-unroll", "last"}}) {
+                                     {"pass.slp-vectorizer", "last"}}) {
     CAPTURE(choice.entry);
     BoundRecipe bound = sample.bound({choice});
     bound.counts.erase("cold");

@@ -59,7 +59,10 @@ struct Pmu : Units {
 
   /// An empty list leaves the default.
   void runCounting(const std::string &events) const {
-    runApp({{"LD_PRELOAD", *this / "pmu.so"}, {runtime::eventsVariable, events}});
+    // On a CPU that libpfm4 knows, PAPI would try that CPU's events, which a virtual machine lacks.
+    runApp({{"LD_PRELOAD", *this / "pmu.so"},
+            {"LIBPFM_FORCE_PMU", "perf"},
+            {runtime::eventsVariable, events}});
   }
 };
 
@@ -130,7 +133,6 @@ TEST_CASE_FIXTURE(Units, "the program sees nothing of counting, even when it fai
 
 TEST_CASE_FIXTURE(Pmu, "PAPI and libpfm4 count events, in threads and forks, over all runs" *
                            doctest::test_suite("pmu")) {
-
   link({counted("a.c", R"(
     #include <pthread.h>
     #include <sys/mman.h>
@@ -160,7 +162,6 @@ TEST_CASE_FIXTURE(Pmu, "PAPI and libpfm4 count events, in threads and forks, ove
 
 TEST_CASE_FIXTURE(Pmu, "with a PMU the presets are counted unasked, and exec inherits no event" *
                            doctest::test_suite("pmu")) {
-
   link({counted("a.c", R"(
     #include <stdlib.h>
     int main(void) { return system("! ls -l /proc/self/fd | grep perf_event"); })")});
@@ -172,7 +173,6 @@ TEST_CASE_FIXTURE(Pmu, "with a PMU the presets are counted unasked, and exec inh
 
 TEST_CASE_FIXTURE(Pmu, "descriptors that the program has taken over are not read" *
                            doctest::test_suite("pmu")) {
-
   link({counted("a.c", R"(
     #include <fcntl.h>
     #include <unistd.h>
