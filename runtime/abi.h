@@ -9,6 +9,11 @@ extern "C" {
 [[gnu::visibility("default")]] void clang_tune_register_unit(uint64_t **counters, uint64_t size,
                                                              const char *path);
 
+/// Counts a value in a site's `valueSlots` pairs of a value and its count.
+[[gnu::visibility("default")]] void clang_tune_count_value(uint64_t *slots, uint64_t value);
+/// Likewise for the id of a function that has a FunctionLabel.
+[[gnu::visibility("default")]] void clang_tune_count_callee(uint64_t *slots, const void *callee);
+
 /// The probes that feed the simulation, each called just before what it tells of.
 [[gnu::visibility("default")]] void clang_tune_read(const void *address);
 [[gnu::visibility("default")]] void clang_tune_write(const void *address);
@@ -22,6 +27,15 @@ extern "C" {
 namespace ct::runtime {
 
 inline constexpr const char *registerSymbol = "clang_tune_register_unit";
+
+inline constexpr uint64_t valueSlots = 16;
+
+/// Lies just before the code of each function of ours, in the same page. Unlike its address, the id
+/// is the same in every process.
+struct FunctionLabel {
+  uint64_t mark = 0x656e'7574'2d74'63ff;
+  uint64_t id = 0;
+};
 
 /// A process that exits normally leaves one file whose name starts so, beside the counts of its
 /// first unit, with a line `NAME COUNT` for each hardware event. A killed process leaves none.

@@ -45,6 +45,10 @@ Path clangPath(bool cxx) {
   return cxx ? CLANG_TUNE_CLANG "++" : CLANG_TUNE_CLANG;
 }
 
+Path lldPath() {
+  return clangPath(false).replace_filename("ld.lld");
+}
+
 std::string cpuName() {
   return llvm::sys::getHostCPUName().str();
 }

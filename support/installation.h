@@ -16,6 +16,8 @@ Path bundledBasePath();
 
 /// The clang that the plugin was built for.
 Path clangPath(bool cxx);
+/// The lld beside it.
+Path lldPath();
 
 /// The model of this machine's CPU, as LLVM names it.
 std::string cpuName();

@@ -58,7 +58,7 @@ llvm::Expected<json::Value> readDocumentItems(const Path &path, int format, uint
   json::Object *object = document->getAsObject();
   if (!object || !object->getInteger("format") || !object->getArray("items"))
     return fail("{} is damaged: it needs \"format\" and \"items\"", path.string());
-  if (object->getInteger("format") != format)
+  if (const int64_t found = *object->getInteger("format"); found < 1 || found > format)
     return fail("{} has format {} and this clang-tune reads format {}; upgrade clang-tune",
                 path.string(), *object->getInteger("format"), format);
   return std::move((*object)["items"]);

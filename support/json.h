@@ -26,7 +26,7 @@ llvm::json::Object toObject(const std::map<std::string, T> &entries) {
 /// that a change shows as a small diff.
 std::string formatDocument(int format, const llvm::json::Array &items);
 
-/// The items of a stored document. Refuses another format, and a file above `limit` bytes.
+/// The items of a stored document. Refuses a later format, and a file above `limit` bytes.
 llvm::Expected<llvm::json::Value> readDocumentItems(const Path &path, int format, uint64_t limit);
 
 template <typename T>

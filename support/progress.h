@@ -19,6 +19,7 @@ public:
   explicit Progress(Seconds budgetSeconds);
   ~Progress() { erase(); }
 
+  void setBudget(Seconds seconds) { budget = seconds; }
   void stage(llvm::StringRef name);
   /// `speedup` is the leader's as the search sees it.
   void best(size_t evaluations, double speedup);

@@ -1,6 +1,7 @@
 #include "driver/cache/cache.h"
 
 #include "driver/cache/cache_files.h"
+#include "driver/cache/format_1.h"
 #include "support/installation.h"
 
 #include <unistd.h>
@@ -79,41 +80,26 @@ Path Cache::unitFile(const Path &source) const {
   return folder / "units" / (source.filename().string() + ".json");
 }
 
-Path Cache::linkFile(const Path &image) const {
-  return folder / "links" / (image.filename().string() + ".json");
-}
-
 llvm::Expected<std::vector<Tuning>> Cache::tuningsLike(const Path &source) const {
-  return readItems<Tuning>(unitFile(source));
-}
-
-bool Cache::hasLinkTuning(const Path &image) const {
-  return isFile(linkFile(image)) || isFile(pendingFile(folder));
-}
-
-llvm::Expected<std::optional<LinkTuning>> Cache::linkTuning(const Path &image) const {
-  CT_TRY(tunings, readItems<LinkTuning>(linkFile(image)));
-  return tunings.empty() ? std::nullopt : std::optional(tunings.front());
+  CT_TRY(items, readCacheFile(unitFile(source)));
+  CT_TRY(tunings, parseItems<Tuning>(items, unitFile(source)));
+  for (const auto &[tuning, item] : llvm::zip(tunings, *items.getAsArray()))
+    CT_CHECK(addFormat1Membership(tuning, *item.getAsObject(), folder));
+  return std::move(tunings);
 }
 
 std::vector<Path> Cache::sourceNames() const {
   return namesIn(folder / "units");
 }
 
-std::vector<Path> Cache::imageNames() const {
-  return namesIn(folder / "links");
-}
-
 llvm::Expected<size_t> Cache::clear() const {
   std::remove(pendingFile(folder).c_str());
-  const std::vector<Path> sources = sourceNames(), images = imageNames();
+  const std::vector<Path> sources = sourceNames();
   CacheEdit edit(*this);
   for (const Path &source : sources)
     edit.removeAllLike(source);
-  for (const Path &image : images)
-    edit.putLink(image, std::nullopt);
   CT_CHECK(edit.commit());
-  return sources.size() + images.size();
+  return sources.size();
 }
 
 llvm::Error CacheEdit::put(const Path &source, const std::string &variant,
@@ -132,16 +118,20 @@ llvm::Error CacheEdit::put(const Path &source, const std::string &variant,
   return llvm::Error::success();
 }
 
-void CacheEdit::putLink(const Path &image, const std::optional<LinkTuning> &tuning) {
-  links[cache.linkFile(image)] = tuning ? std::vector{*tuning} : std::vector<LinkTuning>();
-}
-
 llvm::Error CacheEdit::commit() const {
   std::map<Path, llvm::json::Array> files;
   for (const auto &[file, tunings] : units)
     files[file] = llvm::json::Array(tunings);
-  for (const auto &[file, tunings] : links)
-    files[file] = llvm::json::Array(tunings);
+  // The files of format 1's links go once all that they hold is in those of the units.
+  if (const Path links = cache.directory() / "links"; !namesIn(links).empty()) {
+    for (const Path &source : cache.sourceNames())
+      if (!files.contains(cache.unitFile(source))) {
+        CT_TRY(tunings, cache.tuningsLike(source));
+        files[cache.unitFile(source)] = llvm::json::Array(tunings);
+      }
+    for (Path image : namesIn(links))
+      files[links / image.concat(".json")] = {};
+  }
   return files.empty() ? llvm::Error::success() : writeTogether(cache.directory(), files);
 }
 

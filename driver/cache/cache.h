@@ -11,9 +11,8 @@ inline constexpr const char *cacheName = ".clang-tune";
 
 /// A `.clang-tune` folder. docs/cache.md gives the format.
 ///
-/// Tunings are filed by the file name of their source or image, in `units/NAME.json` and
-/// `links/NAME.json`, and told apart by the digest of their code. So they are found from any
-/// checkout and build folder.
+/// Tunings are filed by the file name of their source, in `units/NAME.json`, and told apart by the
+/// digest of their code. So they are found from any checkout and build folder.
 class Cache {
 public:
   explicit Cache(Path directory) : folder(std::move(directory)) {}
@@ -38,18 +37,13 @@ public:
   /// When those last changed.
   int64_t changedAt(const Path &source) const { return modificationTime(unitFile(source)); }
 
-  bool hasLinkTuning(const Path &image) const;
-  llvm::Expected<std::optional<LinkTuning>> linkTuning(const Path &image) const;
-
-  /// The file names of the sources and images that have tunings.
+  /// The file names of the sources that have tunings.
   std::vector<Path> sourceNames() const;
-  std::vector<Path> imageNames() const;
 
   /// Removes every tuning, readable or not, and returns the number of files.
   llvm::Expected<size_t> clear() const;
 
   Path unitFile(const Path &source) const;
-  Path linkFile(const Path &image) const;
 
 private:
   Path folder;
@@ -65,7 +59,6 @@ public:
   /// Replaces the tuning of that source and variant. With none, removes it.
   llvm::Error put(const Path &source, const std::string &variant,
                   const std::optional<Tuning> &tuning);
-  void putLink(const Path &image, const std::optional<LinkTuning> &tuning);
   void removeAllLike(const Path &source) { units[cache.unitFile(source)].clear(); }
 
   llvm::Error commit() const;
@@ -73,7 +66,6 @@ public:
 private:
   Cache cache;
   std::map<Path, std::vector<Tuning>> units;
-  std::map<Path, std::vector<LinkTuning>> links;
 };
 
 } // namespace ct

@@ -9,7 +9,7 @@ namespace ct {
 namespace json = llvm::json;
 namespace {
 
-constexpr int format = 1;
+constexpr int format = 2;
 constexpr uint64_t maxFileBytes = 16 << 20, maxPendingBytes = 256 << 20;
 constexpr llvm::StringRef kinds[] = {"units", "links"};
 

@@ -10,12 +10,6 @@ Path pendingFile(const Path &cacheFolder);
 /// The items of `CACHE/KIND/NAME.json`; none if there is no such file.
 llvm::Expected<llvm::json::Value> readCacheFile(const Path &file);
 
-template <typename T>
-llvm::Expected<std::vector<T>> readItems(const Path &file) {
-  CT_TRY(items, readCacheFile(file));
-  return parseItems<T>(items, file);
-}
-
 /// Gives each file its items, and removes those with none.
 llvm::Error writeTogether(const Path &cacheFolder, const std::map<Path, llvm::json::Array> &files);
 

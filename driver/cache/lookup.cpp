@@ -4,22 +4,10 @@
 
 namespace ct {
 
-std::vector<BoundRecipe> Lookup::boundRecipes() const {
-  std::vector<BoundRecipe> boundRecipes;
-  boundRecipes.reserve(eligible.size());
-  for (const Tuning &tuning : eligible)
-    boundRecipes.push_back(tuning.bound);
-  return boundRecipes;
-}
-
 std::string Lookup::stamp() const {
   std::string text;
-  for (const Tuning &tuning : eligible) {
-    text += toJsonText(tuning.bound);
-    for (const std::string &image : tuning.mergedInto)
-      if (const auto link = llvm::expectedToOptional(cache->linkTuning(image)); link && *link)
-        text += toJsonText((*link)->bound);
-  }
+  for (const Tuning &tuning : eligible)
+    text += toJsonText(tuning.bound) + (tuning.merged ? tuning.merged->link : "");
   return text.empty() ? "" : hashText(text);
 }
 

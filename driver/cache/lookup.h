@@ -16,7 +16,6 @@ struct Lookup {
   Outcome otherwise = Outcome::Plain;
   std::string problem; ///< Why the cache could not be used.
 
-  std::vector<BoundRecipe> boundRecipes() const;
   /// Changes whenever the cache would give the source other code. Empty if it offers nothing.
   std::string stamp() const;
 };

@@ -21,12 +21,13 @@ Command PluginCall::extend(Command command) const {
   return command;
 }
 
-bool PluginCall::applied(const std::string &source) const {
+std::optional<size_t> PluginCall::applied(const std::string &source) const {
   const std::string lines = llvm::expectedToOptional(readFile(replies.path())).value_or("");
-  return llvm::any_of(llvm::split(lines, '\n'), [&](llvm::StringRef line) {
-    const std::optional<Reply> reply = llvm::expectedToOptional(llvm::json::parse<Reply>(line));
-    return reply && reply->bound >= 0 && reply->source == llvm::json::fixUTF8(source);
-  });
+  for (const llvm::StringRef line : llvm::split(lines, '\n'))
+    if (const std::optional<Reply> reply = llvm::expectedToOptional(llvm::json::parse<Reply>(line));
+        reply && reply->bound >= 0 && reply->source == llvm::json::fixUTF8(source))
+      return reply->bound;
+  return std::nullopt;
 }
 
 } // namespace ct

@@ -8,47 +8,31 @@ namespace ct {
 namespace json = llvm::json;
 namespace {
 
-template <typename T>
-std::string sealOf(const T &tuning) {
-  return hashText(toJsonText(tuning.bound) + tuning.flags + tuning.compiler);
+std::string sealOf(const Tuning &tuning) {
+  std::string text = toJsonText(tuning.bound) + tuning.flags + tuning.compiler;
+  if (tuning.merged)
+    text +=
+        toJsonText<json::Value>(json::Array{tuning.merged->link, tuning.merged->members, tuning.merged->recipe});
+  return hashText(text);
 }
 
-/// The fields that both kinds of tuning have. The recipe's lie flat, so that each gets its line.
-template <typename T>
-json::Object commonFields(const T &tuning) {
-  json::Object object = std::move(*toJSON(tuning.bound).getAsObject());
-  object["seal"] = sealOf(tuning);
-  object["flags"] = tuning.flags;
-  object["compiler"] = tuning.compiler;
-  object["speedup"] = tuning.confirmed.speedup;
-  object["low"] = tuning.confirmed.low;
-  object["high"] = tuning.confirmed.high;
-  object["cpu"] = tuning.confirmed.cpu;
-  object["functions"] = tuning.explanation.functions;
-  object["worth"] = tuning.explanation.worth;
-  return object;
-}
-
-template <typename T>
-bool readCommonFields(const json::Value &value, T &tuning, json::Path path) {
-  json::ObjectMapper fields(value, path);
-  std::optional<std::string> seal;
-  if (!fields || !fromJSON(value, tuning.bound, path) || !fields.map("flags", tuning.flags) ||
-      !fields.map("compiler", tuning.compiler) || !fields.map("seal", seal) ||
-      !fields.map("speedup", tuning.confirmed.speedup) ||
-      !fields.map("low", tuning.confirmed.low) || !fields.map("high", tuning.confirmed.high) ||
-      !fields.map("cpu", tuning.confirmed.cpu) ||
-      !fields.mapOptional("functions", tuning.explanation.functions) ||
-      !fields.mapOptional("worth", tuning.explanation.worth))
-    return false;
-  const bool isAsVerified = !seal || seal == sealOf(tuning);
-  if (!isAsVerified)
-    path.report("an edit or a merge changed the tuning that was verified");
-  tuning.bound.recipe = withoutRetired(std::move(tuning.bound.recipe));
-  return isAsVerified;
+void addResults(json::Object &object, const Confirmed &confirmed, const Explanation &explanation) {
+  object["speedup"] = confirmed.speedup;
+  object["low"] = confirmed.low;
+  object["high"] = confirmed.high;
+  object["cpu"] = confirmed.cpu;
+  object["functions"] = explanation.functions;
+  object["worth"] = explanation.worth;
 }
 
 } // namespace
+
+bool readResults(json::ObjectMapper &fields, Confirmed &confirmed, Explanation &explanation) {
+  return fields.map("speedup", confirmed.speedup) && fields.map("low", confirmed.low) &&
+         fields.map("high", confirmed.high) && fields.map("cpu", confirmed.cpu) &&
+         fields.mapOptional("functions", explanation.functions) &&
+         fields.mapOptional("worth", explanation.worth);
+}
 
 const std::string &compilerIdentity() {
   static const std::string identity = hashText(
@@ -56,41 +40,54 @@ const std::string &compilerIdentity() {
   return identity;
 }
 
+/// The recipe's fields lie flat, so that each gets its line.
 json::Value toJSON(const Tuning &tuning) {
-  json::Object object = commonFields(tuning);
+  json::Object object = std::move(*toJSON(tuning.bound).getAsObject());
+  addResults(object, tuning.confirmed, tuning.explanation);
+  object["seal"] = sealOf(tuning);
+  object["flags"] = tuning.flags;
+  object["compiler"] = tuning.compiler;
   object["source"] = tuning.source;
   object["variant"] = tuning.variant;
   object["dependencies"] = toObject(tuning.dependencies);
-  object["mergedInto"] = tuning.mergedInto;
+  if (tuning.merged)
+    object["merged"] = *tuning.merged;
   return object;
 }
 
 bool fromJSON(const json::Value &value, Tuning &tuning, json::Path path) {
   json::ObjectMapper fields(value, path);
-  return readCommonFields(value, tuning, path) && fields.map("source", tuning.source) &&
-         fields.map("variant", tuning.variant) && fields.map("dependencies", tuning.dependencies) &&
-         fields.map("mergedInto", tuning.mergedInto);
+  std::optional<std::string> seal;
+  if (!fields || !fromJSON(value, tuning.bound, path) || !fields.map("flags", tuning.flags) ||
+      !fields.map("compiler", tuning.compiler) || !fields.map("seal", seal) ||
+      !readResults(fields, tuning.confirmed, tuning.explanation) ||
+      !fields.map("source", tuning.source) || !fields.map("variant", tuning.variant) ||
+      !fields.map("dependencies", tuning.dependencies) || !fields.map("merged", tuning.merged))
+    return false;
+  if (seal && seal != sealOf(tuning)) {
+    path.report("an edit or a merge changed the tuning that was verified");
+    return false;
+  }
+  tuning.bound.recipe = withoutRetired(std::move(tuning.bound.recipe));
+  if (tuning.merged)
+    tuning.merged->recipe = withoutRetired(std::move(tuning.merged->recipe));
+  return true;
 }
 
-json::Value toJSON(const LinkTuning &tuning) {
-  json::Object object = commonFields(tuning);
-  json::Array members;
-  for (const LinkTuning::Member &member : tuning.members)
-    members.push_back(json::Object{{"name", member.name}, {"digest", member.digest}});
-  object["image"] = tuning.image;
-  object["members"] = std::move(members);
+json::Value toJSON(const Membership &membership) {
+  json::Object object{{"image", membership.image},
+                      {"link", membership.link},
+                      {"members", membership.members},
+                      {"recipe", membership.recipe}};
+  addResults(object, membership.confirmed, membership.explanation);
   return object;
 }
 
-static bool fromJSON(const json::Value &value, LinkTuning::Member &member, json::Path path) {
+bool fromJSON(const json::Value &value, Membership &membership, json::Path path) {
   json::ObjectMapper fields(value, path);
-  return fields && fields.map("name", member.name) && fields.map("digest", member.digest);
-}
-
-bool fromJSON(const json::Value &value, LinkTuning &tuning, json::Path path) {
-  json::ObjectMapper fields(value, path);
-  return readCommonFields(value, tuning, path) && fields.map("image", tuning.image) &&
-         fields.map("members", tuning.members);
+  return fields && fields.map("image", membership.image) && fields.map("link", membership.link) &&
+         fields.map("members", membership.members) && fields.map("recipe", membership.recipe) &&
+         readResults(fields, membership.confirmed, membership.explanation);
 }
 
 } // namespace ct

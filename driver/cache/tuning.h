@@ -13,6 +13,16 @@ struct Confirmed {
   Figure figure(std::string label = "") const { return {std::move(label), speedup, low, high}; }
 };
 
+/// A unit's part in a winner that merges it with other units of one image.
+struct Membership {
+  std::string image; ///< The file name of the program or library.
+  std::string link;  ///< A hash that all members of this winner share.
+  int64_t members = 0;
+  Recipe recipe;
+  Confirmed confirmed;
+  Explanation explanation;
+};
+
 /// A unit's confirmed recipe, and what it takes for the recipe to apply.
 struct Tuning {
   std::string source;   ///< Relative to the folder that holds the cache, as are the dependencies.
@@ -23,35 +33,22 @@ struct Tuning {
   /// Hashes of the project's files that the unit read, so that `status` need not compile.
   std::map<std::string, std::string> dependencies;
   Confirmed confirmed;
-  std::vector<std::string> mergedInto; ///< The images whose LinkTuning has this unit as a member.
   Explanation explanation;
-};
-
-/// A confirmed recipe for a link: some of the image's units, compiled as one.
-struct LinkTuning {
-  struct Member {
-    std::string name;   ///< The source's file name.
-    std::string digest; ///< Of its code.
-  };
-
-  std::string image; ///< The file name of the program or library.
-  std::vector<Member> members;
-  std::string flags, compiler;
-  BoundRecipe bound; ///< For the merged code.
-  Confirmed confirmed;
-  Explanation explanation;
+  /// With this, the recipe above is for a link that cannot merge the unit.
+  std::optional<Membership> merged;
 };
 
 /// Raise this whenever a cached recipe would give other code than it did when it was verified.
 /// tests/passes/plugin/revisions.txt has the hashes of what each revision gives.
-inline constexpr const char *recipeRevision = "4";
+inline constexpr const char *recipeRevision = "5";
 
 /// Changes when clang is another build, or when our passes give a recipe another meaning.
 const std::string &compilerIdentity();
 
+bool readResults(llvm::json::ObjectMapper &fields, Confirmed &confirmed, Explanation &explanation);
 llvm::json::Value toJSON(const Tuning &tuning);
 bool fromJSON(const llvm::json::Value &value, Tuning &tuning, llvm::json::Path path);
-llvm::json::Value toJSON(const LinkTuning &tuning);
-bool fromJSON(const llvm::json::Value &value, LinkTuning &tuning, llvm::json::Path path);
+llvm::json::Value toJSON(const Membership &membership);
+bool fromJSON(const llvm::json::Value &value, Membership &membership, llvm::json::Path path);
 
 } // namespace ct

@@ -2,7 +2,7 @@
 #include "driver/cli/manual.h"
 #include "driver/evaluate/pair_task.h"
 #include "driver/executor/slurm.h"
-#include "driver/replay/merged_link.h"
+#include "driver/merge/merged_link.h"
 #include "driver/sandbox/scratch.h"
 #include "driver/train/train.h"
 #include "support/installation.h"
@@ -10,11 +10,6 @@
 
 namespace {
 using namespace ct;
-
-llvm::Error finishLink(const Path &image) {
-  CT_TRY(state, stateDirectory());
-  return applyLinkTuning(image, RecordStore(state));
-}
 
 llvm::Error writeManuals(const Path &share) {
   CT_CHECK(writeFile(share / "man/man1/clang-tune.1", manualPage()));
@@ -41,8 +36,10 @@ int main(int argc, char **argv) {
   // These are not for users. The wrapper asks for the first after a link, where we must stay
   // silent, and for the second if we were killed. Our own build asks for the third, and a Slurm job
   // for the last.
-  if (words.size() == 2 && words[0] == "merge")
-    return llvm::errorToBool(finishLink(words[1])) || interrupted();
+  if (words.size() > 2 && words[0] == "merge")
+    return llvm::errorToBool(mergeAfterLink(
+               CompilerCall::parse({words.begin() + 2, words.end()}, words[1] == "c++"))) ||
+           interrupted();
   if (words.size() == 1 && words[0] == "recover")
     return statusAfter(removeAbandonedScratch());
   if (words.size() == 2 && words[0] == "manuals")

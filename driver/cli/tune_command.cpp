@@ -15,8 +15,9 @@ void describeOptions(po::options_description &options) {
   const auto text = [](const char *name) { return po::value<std::string>()->value_name(name); };
   const auto list = [](const char *name) { return po::value<Arguments>()->value_name(name); };
   auto add = options.add_options();
-  add("budget", text("TIME")->default_value("60s"),
-      "all wall time, profiling and confirmation included");
+  add("budget", text("TIME"),
+      "all wall time, profiling and confirmation included; by default 60s, or more if the project "
+      "needs it");
   add("evaluations", text("N"), "run at most this many distinct candidates");
   add("strategy", text("NAME")->default_value("auto"), llvm::join(strategyNames(), ", ").c_str());
   add("clustering", text("NAME")->default_value(Clustering().method),
@@ -117,7 +118,6 @@ TuneOptions optionsOf(const Invocation &invocation, const Path &runDirectory) {
   Target target{workloadsOf(invocation, runDirectory),
                 pathOf(values, "program", invocation.directory)};
   TuneOptions options{.target = std::move(target),
-                      .budget = durationOption(values, "budget"),
                       .strategy = nameOption(values, "strategy", strategyNames()),
                       .clustering = clusteringOf(values),
                       .threshold = thresholdOf(values),
@@ -128,6 +128,8 @@ TuneOptions optionsOf(const Invocation &invocation, const Path &runDirectory) {
   options.target.filter = {valueOf<Arguments>(values, "only"),
                            valueOf<Arguments>(values, "exclude"),
                            options.target.workloads.front().directory};
+  if (values.contains("budget"))
+    options.budget = durationOption(values, "budget");
   if (values.contains("evaluations"))
     options.evaluations = countOption(values, "evaluations", 1);
   if (valueOf<bool>(values, "if-stale") && options.target.program.empty())
@@ -150,9 +152,9 @@ llvm::Expected<Answer> run(Invocation &invocation) {
       object["fresh"] = true;
       return Answer{std::move(object)};
     }
-    notes() << std::format("clang-tune: tuning {} for up to {:.0f} s\n",
-                           displayName(options.target.program, invocation.directory),
-                           options.budget.count());
+    notes() << std::format(
+        "clang-tune: tuning {}{}\n", displayName(options.target.program, invocation.directory),
+        options.budget ? std::format(" for up to {:.0f} s", options.budget->count()) : "");
   }
   CT_CHECK(takeTimingLock());
   CT_TRY(result, tune(options));

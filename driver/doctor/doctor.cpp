@@ -57,6 +57,13 @@ Finding examineLinker() {
   return {"linker", *version};
 }
 
+Finding examineLld() {
+  if (!isFile(lldPath()))
+    return problem("lld", fail("{} is missing, so units cannot be merged", lldPath().string()),
+                   "install lld-" + release);
+  return {"lld", lldPath()};
+}
+
 Finding examineBase() {
   llvm::Expected<KnowledgeBase> base = readAllBases();
   if (!base)
@@ -137,7 +144,7 @@ llvm::Error examineTuning(std::vector<Finding> &findings) {
 } // namespace
 
 std::vector<Finding> examineMachine() {
-  std::vector<Finding> findings = {examineClang(), examineLinker(), examineBase(),
+  std::vector<Finding> findings = {examineClang(), examineLinker(), examineLld(), examineBase(),
                                    examineCounters()};
   if (llvm::Error error = examineTuning(findings))
     findings.push_back(problem("profiling", std::move(error),

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "driver/evaluate/compile_job.h"
-#include "driver/replay/link.h"
+#include "driver/evaluate/merged_modules.h"
 
 #include <variant>
 
@@ -16,15 +15,15 @@ public:
     Source, ///< As the user's build will.
     OldCpu, ///< Likewise, but with every CPU check answering no.
   };
-  Builder(const ProfiledProgram &program, Path scratch, Mode mode)
-      : program(program), scratch(std::move(scratch)), mode(mode) {}
+  Builder(const ProfiledProgram &program, MergedModules &merged, Path scratch, Mode mode)
+      : program(program), merged(merged), scratch(std::move(scratch)), mode(mode) {}
 
   using Result = std::variant<Substitutions, Refusal>;
   /// Errors are not the candidate's fault: an interrupt, or a source that changed.
   llvm::Expected<std::vector<Result>> build(const std::vector<Candidate> &candidates,
                                             Deadline deadline);
 
-  /// Of one core, for all of the candidate's objects. The empty candidate stands for a change to
+  /// For all of the candidate's objects, on all cores. The empty candidate stands for a change to
   /// one unit.
   Seconds compileSeconds(const Candidate &candidate) const;
   /// Spares the next build the compiles of the candidate's merged units.
@@ -38,15 +37,22 @@ private:
     Seconds seconds{};
   };
 
-  llvm::Error compile(const CompileJob &job, const Candidate &candidate, Deadline deadline,
-                      Product &product) const;
+  std::vector<CompileJob> jobsOf(const Candidate &candidate) const;
+  Seconds secondsOf(const CompileJob &job) const;
+  llvm::Expected<bool> runCompiler(const CompileJob &job, const Path &object,
+                                   const Limits &limits) const;
+  llvm::Error compile(const CompileJob &job, Deadline deadline, Product &product) const;
   llvm::Error compileAll(const std::vector<Candidate> &candidates, Deadline deadline);
-  std::pair<std::string, LinkChanges> changesFor(ImageId image, const Candidate &candidate) const;
+  std::vector<CompileJob> jobsIn(ImageId image, const Candidate &candidate) const;
+  std::string keyOf(ImageId image, const Candidate &candidate) const;
+  llvm::Expected<Path> link(ImageId image, const Candidate &candidate, const Path &folder,
+                            Deadline deadline) const;
   llvm::Error linkAll(const std::vector<Candidate> &candidates, Deadline deadline);
   Result resultOf(const Candidate &candidate) const;
   Path newName();
 
   const ProfiledProgram &program;
+  MergedModules &merged;
   Path scratch;
   Mode mode;
   std::map<CompileJob, Product> objects;

@@ -36,8 +36,11 @@ size_t Candidate::size() const {
 }
 
 Candidate normalised(Candidate candidate) {
-  for (Recipe &recipe : candidate.recipes)
+  for (Recipe &recipe : candidate.recipes) {
+    if (candidate.merged)
+      choose(recipe, {entries::profile, "on"});
     recipe = normalised(std::move(recipe));
+  }
   return candidate;
 }
 

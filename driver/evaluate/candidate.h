@@ -8,7 +8,7 @@ namespace ct {
 /// One way to compile the whole program.
 struct Candidate {
   IdVector<HotUnitId, Recipe> recipes;
-  bool merged = false; ///< The hot units of each image are compiled as one.
+  bool merged = false; ///< The hot units of each image go through ThinLTO, always with the profile.
 
   explicit Candidate(size_t units = 0) : recipes(units) {}
   size_t size() const;

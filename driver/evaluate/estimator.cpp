@@ -8,29 +8,38 @@
 
 namespace ct {
 
+namespace {
+
+/// A merged candidate is estimated by its units' recipes alone.
+std::vector<CompileJob> allJobsOf(const Candidate &candidate) {
+  std::vector<CompileJob> jobs;
+  for (const auto &[hot, recipe] : candidate.recipes.entries())
+    jobs.push_back({hot, recipe});
+  return jobs;
+}
+
+} // namespace
+
 llvm::Error Estimator::mark(const CompileJob &job) {
-  if (marked.contains(job.code))
+  if (marked.contains(job.unit))
     return llvm::Error::success();
-  Candidate counted(program.code.units.size());
-  std::ranges::fill(counted.recipes, Recipe{{entries::profile, "on"}});
   const Path file = scratch / ("marked-" + std::to_string(marked.size()) + ".bc");
-  CT_TRY(origins, markOrigins(JobInput(program, job).bitcode,
-                              bindRecipe(program, job, counted).counts, file));
-  marked[job.code] = {file, std::move(origins)};
+  CT_TRY(origins, markOrigins(program.parsedOf(job.unit).bitcode,
+                              program.code.units[job.unit].profile.counts, file));
+  marked[job.unit] = {file, std::move(origins)};
   return llvm::Error::success();
 }
 
-llvm::Expected<CodeFeatures> Estimator::describe(const CompileJob &job, const Candidate &candidate,
-                                                 const Path &file, Deadline deadline) const {
+llvm::Expected<CodeFeatures> Estimator::describe(const CompileJob &job, const Path &file,
+                                                 Deadline deadline) const {
   const llvm::FileRemover remover(file.string());
-  const Marked &input = marked.at(job.code);
-  Command command = bitcodeCommand(JobInput(program, job).unit, input.bitcode, file);
+  const Marked &input = marked.at(job.unit);
+  Command command = bitcodeCommand(program.unitOf(job.unit), input.bitcode, file);
   // Blocks' names tell Polly's loops from those that it replaces.
   llvm::append_values(command.arguments, "-emit-llvm", "-fno-discard-value-names");
-  const Limits limits{.seconds =
-                          std::min(JobInput(program, job).compileLimit(), timeUntil(deadline))};
+  const Limits limits{.seconds = std::min(compileLimitOf(program, job.unit), timeUntil(deadline))};
   CT_TRY(applied, compileWithRecipes(command, input.bitcode,
-                                     {{bindRecipe(program, job, candidate)}}, limits));
+                                     {{bindRecipe(program.code, job.unit, job.recipe)}}, limits));
   if (!applied)
     return fail("the marked code has another digest");
   return describeCode(file, input.origins);
@@ -38,23 +47,23 @@ llvm::Expected<CodeFeatures> Estimator::describe(const CompileJob &job, const Ca
 
 llvm::Expected<std::vector<std::optional<CodeFeatures>>>
 Estimator::estimate(const std::vector<Candidate> &candidates, Deadline deadline) {
-  std::vector<std::pair<CompileJob, const Candidate *>> pending;
+  std::vector<CompileJob> pending;
   for (const Candidate &candidate : candidates)
-    for (const CompileJob &job : jobsOf(program, candidate))
+    for (const CompileJob &job : allJobsOf(candidate))
       if (estimates.try_emplace(job).second && !llvm::errorToBool(mark(job)))
-        pending.emplace_back(job, &candidate);
+        pending.push_back(job);
   CT_CHECK(runJobs(pending.size(), [&](size_t index) -> llvm::Error {
-    const auto &[job, candidate] = pending[index];
+    const CompileJob &job = pending[index];
     if (currentTime() < deadline && !interrupted())
-      estimates.at(job) = llvm::expectedToOptional(describe(
-          job, *candidate, scratch / ("estimate-" + std::to_string(index) + ".bc"), deadline));
+      estimates.at(job) = llvm::expectedToOptional(
+          describe(job, scratch / ("estimate-" + std::to_string(index) + ".bc"), deadline));
     return interrupted() ? fail("interrupted") : llvm::Error::success();
   }));
 
   std::vector<std::optional<CodeFeatures>> results;
   for (const Candidate &candidate : candidates) {
     std::optional<CodeFeatures> &sum = results.emplace_back(std::in_place);
-    for (const CompileJob &job : jobsOf(program, candidate)) {
+    for (const CompileJob &job : allJobsOf(candidate)) {
       if (!estimates.at(job)) {
         sum.reset();
         break;

@@ -24,12 +24,12 @@ private:
   };
 
   llvm::Error mark(const CompileJob &job);
-  llvm::Expected<CodeFeatures> describe(const CompileJob &job, const Candidate &candidate,
-                                        const Path &file, Deadline deadline) const;
+  llvm::Expected<CodeFeatures> describe(const CompileJob &job, const Path &file,
+                                        Deadline deadline) const;
 
   const ProfiledProgram &program;
   Path scratch;
-  std::map<CompileJob::Code, Marked> marked;
+  std::map<HotUnitId, Marked> marked;
   std::map<CompileJob, std::optional<CodeFeatures>> estimates;
 };
 

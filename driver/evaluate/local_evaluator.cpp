@@ -22,7 +22,7 @@ std::string contentOf(const Path &file) {
 
 } // namespace
 
-llvm::Expected<std::unique_ptr<LocalEvaluator>> LocalEvaluator::create(DiscoveredProgram found,
+llvm::Expected<std::unique_ptr<LocalEvaluator>> LocalEvaluator::create(DiscoveredProgram &&found,
                                                                        ProfiledProgram program,
                                                                        const Budget &budget,
                                                                        Progress &progress) {
@@ -130,15 +130,16 @@ llvm::Expected<std::optional<Refusal>> LocalEvaluator::check(BuildId build, Dead
 }
 
 bool LocalEvaluator::isProvisional(const Candidate &candidate) const {
-  return llvm::any_of(changedJobsOf(program, candidate),
-                      [&](const CompileJob &job) { return JobInput(program, job).isSlowToParse; });
+  return llvm::any_of(unitJobsOf(program, candidate),
+                      [&](const CompileJob &job) { return isSlowToParse(program, job.unit); });
 }
 
 llvm::Expected<Builder::Result> LocalEvaluator::rebuild(const Candidate &candidate,
                                                         Builder::Mode mode, Deadline deadline) {
   CT_TRY(folder, TemporaryDirectory::create(scratch));
   rebuilds.push_back(std::move(folder));
-  CT_TRY(results, Builder(program, rebuilds.back().path(), mode).build({candidate}, deadline));
+  CT_TRY(results,
+         Builder(program, merged, rebuilds.back().path(), mode).build({candidate}, deadline));
   return results.front();
 }
 

@@ -14,13 +14,14 @@ namespace ct {
 class LocalEvaluator : public Evaluator {
 public:
   /// Takes over the program's scratch folder and runner, and calibrates the baseline.
-  static llvm::Expected<std::unique_ptr<LocalEvaluator>> create(DiscoveredProgram found,
+  static llvm::Expected<std::unique_ptr<LocalEvaluator>> create(DiscoveredProgram &&found,
                                                                 ProfiledProgram program,
                                                                 const Budget &budget,
                                                                 Progress &progress);
 
   const ProfiledProgram program;
   const Runner &runner() const { return *found.runner; }
+  const DiscoveredProgram &discovered() const { return found; }
   std::string cpu() const override { return cpuName(); }
   std::vector<Measurement> calibration() const override { return baselineRuns; }
 
@@ -57,8 +58,8 @@ public:
 private:
   LocalEvaluator(DiscoveredProgram discovered, ProfiledProgram profiled, Progress &progress)
       : program(std::move(profiled)), found(std::move(discovered)),
-        scratch(found.scratch.path() / "builds"), progress(progress),
-        builder(program, scratch, Builder::Trial), estimator(program, scratch) {}
+        scratch(found.scratch.path() / "builds"), progress(progress), merged(program, scratch),
+        builder(program, merged, scratch, Builder::Trial), estimator(program, scratch) {}
   llvm::Expected<BuildId> identify(const Substitutions &files);
   llvm::Expected<Builder::Result> rebuild(const Candidate &candidate, Builder::Mode mode,
                                           Deadline deadline);
@@ -66,6 +67,7 @@ private:
   DiscoveredProgram found;
   Path scratch;
   Progress &progress;
+  MergedModules merged;
   Builder builder;
   Estimator estimator;
   std::vector<Measurement> baselineRuns;

@@ -10,8 +10,20 @@ llvm::Expected<std::unique_ptr<LocalEvaluator>> prepareProgram(const Target &tar
                                                                const Budget &budget,
                                                                Progress &progress) {
   CT_TRY(found, discoverProgram(target, records, budget, progress));
-  CT_TRY(program, profileProgram(found, target.filter, budget, progress));
-  return LocalEvaluator::create(std::move(found), std::move(program), budget, progress);
+  return prepareProgram(std::move(found), target.filter, budget, progress);
+}
+
+llvm::Expected<std::unique_ptr<LocalEvaluator>> prepareProgram(DiscoveredProgram found,
+                                                               const SourceFilter &filter,
+                                                               const Budget &budget,
+                                                               Progress &progress) {
+  llvm::Expected<ProfiledProgram> program = profileProgram(found, filter, budget, progress);
+  if (program)
+    return LocalEvaluator::create(std::move(found), std::move(*program), budget, progress);
+  if (currentTime() < budget.end())
+    return program.takeError();
+  llvm::consumeError(program.takeError());
+  return budgetRanOut(found, budget);
 }
 
 llvm::Expected<std::unique_ptr<LocalEvaluator>>

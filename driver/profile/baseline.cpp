@@ -32,7 +32,7 @@ llvm::Expected<Baseline> buildBaseline(const Project &project, const ProgramProf
     const Path &object = baseline.objects.at(jobs[job]);
     if (llvm::Error error = code.find(jobs[job])
                                 ? runToSuccess(compileCommand(unit, object), limits())
-                                : compileAsTheBuildWould(unit, object, limits()))
+                                : compileAsTheBuildWould(unit, object, limits()).takeError())
       return fail("cannot compile {}: {}", unit.source.string(), llvm::toString(std::move(error)));
     return llvm::Error::success();
   }));

@@ -1,5 +1,7 @@
 #include "driver/profile/hot_code.h"
 
+#include "passes/profile/annotate.h"
+
 namespace ct {
 
 std::optional<HotUnitId> HotCode::find(UnitId unit) const {
@@ -12,16 +14,24 @@ std::optional<HotUnitId> HotCode::find(UnitId unit) const {
 llvm::Expected<HotCode> pickHotUnits(const Project &project,
                                      const IdVector<UnitId, UnitProfile> &profiles,
                                      const std::vector<UnitId> &tunable) {
-  constexpr double leastShare = 0.003;
-  constexpr size_t maxUnits = 32;
+  constexpr double leastShare = 0.003, mostLeftOut = 0.01;
   HotCode code;
-  for (const UnitProfile &unit : profiles)
+  std::vector<const Counts *> counts;
+  for (const UnitProfile &unit : profiles) {
     code.totalCost += unit.cost();
-  for (const UnitId unit : tunable)
-    if (const double share = profiles[unit].cost() / code.totalCost; share >= leastShare)
+    counts.push_back(&unit.counts);
+  }
+  code.hotCount = hotCountOf(counts);
+  std::vector<UnitId> coldestFirst = tunable;
+  std::ranges::stable_sort(coldestFirst, {}, [&](UnitId unit) { return profiles[unit].cost(); });
+  double leftOut = 0;
+  for (const UnitId unit : coldestFirst)
+    if (const double share = profiles[unit].cost() / code.totalCost;
+        share >= leastShare || leftOut + share >= mostLeftOut)
       code.units.push_back({unit, share, profiles[unit]});
+    else
+      leftOut += share;
   std::ranges::stable_sort(code.units, std::greater(), &HotUnit::share);
-  code.units.resize(std::min(code.units.size(), maxUnits));
   if (!code.units.empty())
     return code;
 

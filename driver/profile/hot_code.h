@@ -22,13 +22,15 @@ struct HotCode {
   IdVector<HotUnitId, HotUnit> units; ///< Hottest first.
   double totalCost = 1;               ///< Of all the code that we compiled.
   bool canMerge = false;
-  bool mergesSeveral = false; ///< Otherwise merging only keeps a unit's symbols to itself.
+  bool gainsByMerging = false; ///< See MergeGroup::isLikelyToGain.
+  uint64_t hotCount = 0;       ///< See BoundRecipe::hotCount.
 
   /// Nothing for a unit that is not hot.
   std::optional<HotUnitId> find(UnitId unit) const;
 };
 
-/// The units among `tunable` that have at least 0.3% of the cost, 32 at most.
+/// The units among `tunable` that have 0.3% of the cost, and as many more as leave out less than
+/// 1%.
 llvm::Expected<HotCode> pickHotUnits(const Project &project,
                                      const IdVector<UnitId, UnitProfile> &profiles,
                                      const std::vector<UnitId> &tunable);

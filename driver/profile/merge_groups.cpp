@@ -1,49 +1,56 @@
 #include "driver/profile/merge_groups.h"
 
-#include "driver/replay/merge.h"
+#include "passes/ir/frontend.h"
+#include "passes/ir/imports.h"
+#include "passes/ir/parts.h"
+#include "support/parallel.h"
 
-#include <llvm/ADT/STLExtras.h>
+#include <llvm/IR/Module.h>
 
 namespace ct {
 namespace {
 
-std::vector<HotUnitId> membersOf(const Image &image, const Project &project, const HotCode &code) {
-  const std::vector<UnitId> order = image.units();
-  const auto belongs = [&](const HotUnit &hot) {
-    return llvm::is_contained(order, hot.unit) && canMerge(project.units[hot.unit]) &&
-           hot.rounding != Rounding::Fragile &&
-           llvm::count_if(project.images, [&](const Image &other) {
-             return llvm::is_contained(other.units(), hot.unit);
-           }) == 1;
+struct Traits {
+  bool canMerge = false, isLarge = false, sharesVariables = false;
+};
+
+llvm::Expected<Traits> traitsOf(const HotUnit &hot, const Project &project, const Path &bitcode) {
+  const auto holdsIt = [&](const Image &image) {
+    return llvm::is_contained(image.units(), hot.unit);
   };
-  const auto hottest = llvm::find_if(code.units, belongs);
-  std::vector<HotUnitId> members;
-  for (const UnitId unit : order)
-    if (const std::optional<HotUnitId> hot = code.find(unit);
-        hot && belongs(code.units[*hot]) &&
-        project.units[unit].call.flagsDigest() == project.units[hottest->unit].call.flagsDigest())
-      members.push_back(*hot);
-  return members;
+  if (!project.units[hot.unit].call.canMerge() || hot.rounding == Rounding::Fragile ||
+      llvm::count_if(project.images, holdsIt) != 1)
+    return Traits();
+  llvm::LLVMContext context;
+  CT_TRY(module, readBitcode(bitcode, context));
+  return Traits{!assemblyReadsFiles(*module), isLarge(*module),
+                llvm::any_of(module->globals(), [](const llvm::GlobalVariable &variable) {
+                  return !variable.isDeclaration() && !variable.isConstant() &&
+                         (variable.hasExternalLinkage() || variable.hasCommonLinkage());
+                })};
 }
 
 } // namespace
 
-IdVector<GroupId, MergeGroup> findMergeGroups(const Project &project, const ProgramProfile &profile,
-                                              const HotCode &code, const Baseline &baseline,
-                                              const Path &scratch) {
+llvm::Expected<IdVector<GroupId, MergeGroup>>
+findMergeGroups(const Project &project, const ProgramProfile &profile, const HotCode &code) {
+  IdVector<HotUnitId, Traits> traits(code.units.size());
+  CT_CHECK(runJobs(traits.size(), [&](size_t job) {
+    const HotUnit &hot = code.units[HotUnitId{job}];
+    return traitsOf(hot, project, profile.parsed[hot.unit].bitcode)
+        .moveInto(traits[HotUnitId{job}]);
+  }));
   IdVector<GroupId, MergeGroup> groups;
   for (const auto &[index, image] : project.images.entries()) {
-    MergeGroup group{index, membersOf(image, project, code),
-                     scratch / ("merged-" + numberOf(index) + ".bc")};
-    std::map<UnitId, Path> bitcode;
-    for (const HotUnitId member : group.members)
-      bitcode[code.units[member].unit] = profile.parsed[code.units[member].unit].bitcode;
-    // Units that cannot be joined, as when their module flags clash, are tuned one by one.
-    if (!bitcode.empty() &&
-        !llvm::errorToBool(mergeUnits(image, bitcode, baseline.objects,
-                                      baseline.files.at(image.file), group.bitcode)
-                               .moveInto(group.code)) &&
-        (bitcode.size() > 1 || group.code.hidesVariables))
+    MergeGroup group{index};
+    for (const UnitId unit : image.units())
+      if (const std::optional<HotUnitId> hot = code.find(unit); hot && traits[*hot].canMerge)
+        group.members.push_back(*hot);
+    if (group.members.empty())
+      continue;
+    const Traits &first = traits[group.members.front()];
+    group.isLikelyToGain = group.members.size() > 1 || first.isLarge;
+    if (group.isLikelyToGain || first.sharesVariables)
       groups.push_back(std::move(group));
   }
   return groups;

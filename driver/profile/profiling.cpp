@@ -68,15 +68,9 @@ llvm::Expected<ProgramProfile> profileAtO0(const Project &project, const std::ve
   ProgramProfile profile;
   profile.parsed.resize(project.units.size());
   profile.units.resize(project.units.size());
-  llvm::Expected<Substitutions> files = buildCountingCopy(
-      project, units, scratch, shouldSimulate(plainSeconds, runSeconds), deadline, profile.parsed);
-  if (!files && currentTime() > deadline) {
-    llvm::consumeError(files.takeError());
-    return fail("the budget ran out while {} units were being built for profiling; raise --budget",
-                units.size());
-  }
-  CT_CHECK(files.takeError());
-  CT_TRY(complete, runner.runUnjudged(*files, runSeconds));
+  CT_TRY(files, buildCountingCopy(project, units, scratch, shouldSimulate(plainSeconds, runSeconds),
+                                  deadline, profile.parsed));
+  CT_TRY(complete, runner.runUnjudged(files, runSeconds));
   profile.complete = complete;
 
   CT_CHECK(runJobs(project.units.size(), [&](size_t job) -> llvm::Error {

@@ -2,6 +2,7 @@
 
 #include "driver/measure/confirm.h"
 #include "driver/profile/sampling.h"
+#include "support/parallel.h"
 
 namespace ct {
 namespace {
@@ -22,7 +23,46 @@ llvm::Error requireTimeToConfirm(const DiscoveredProgram &found, const Budget &b
               run.count(), cause, std::ceil(2 * leastRuns * run.count()));
 }
 
+llvm::Error findRoundings(HotCode &code, const Project &project, const ProgramProfile &profile,
+                          const Path &scratch, Deadline deadline) {
+  return runJobs(code.units.size(), [&](size_t job) {
+    HotUnit &hot = code.units[HotUnitId{job}];
+    return roundingOf(project.units[hot.unit], profile.parsed[hot.unit].bitcode, hot.profile.digest,
+                      scratch, deadline)
+        .moveInto(hot.rounding);
+  });
+}
+
 } // namespace
+
+const MergeGroup *ProfiledProgram::groupOf(HotUnitId hot) const {
+  const auto group = llvm::find_if(
+      groups, [&](const MergeGroup &one) { return llvm::is_contained(one.members, hot); });
+  return group == groups.end() ? nullptr : &*group;
+}
+
+Seconds budgetThatFits(const DiscoveredProgram &found) {
+  constexpr size_t mostUnits = 48;
+  constexpr int cleanBuilds = 12, runs = 3 * leastRuns;
+  std::vector<Seconds> compiles;
+  for (const Unit &unit : found.project.units)
+    compiles.push_back(unit.record.seconds / unit.record.sources.size());
+  std::ranges::sort(compiles, std::greater());
+  compiles.resize(mostUnits);
+  Seconds build =
+      std::max(compiles.front(), std::ranges::fold_left(compiles, Seconds(), std::plus()) /
+                                     llvm::parallel::getThreadCount());
+  for (const Image &image : found.project.images)
+    build += image.record.sources.empty() ? image.record.seconds : 0s;
+  return std::chrono::ceil<std::chrono::duration<int64_t, std::deca>>(
+      cleanBuilds * build + runs * (found.runSeconds + found.extraSeconds));
+}
+
+llvm::Error budgetRanOut(const DiscoveredProgram &found, const Budget &budget) {
+  return fail("the budget of {:.0f} s ran out before a candidate could be built and confirmed; "
+              "give --budget {:.0f}s or more",
+              budget.total.count(), std::max(budgetThatFits(found), 2 * budget.total).count());
+}
 
 llvm::Expected<DiscoveredProgram> discoverProgram(const Target &target, const RecordStore &records,
                                                   const Budget &budget, Progress &progress) {
@@ -57,20 +97,17 @@ llvm::Expected<ProfiledProgram> profileProgram(const DiscoveredProgram &found,
   CT_TRY(code, pickHotUnits(project, profile.units, tunable));
 
   progress.stage("building the baseline");
-  for (HotUnit &hot : code.units) {
-    CT_CHECK(roundingOf(project.units[hot.unit], profile.parsed[hot.unit].bitcode,
-                        hot.profile.digest, plain, budget.end())
-                 .moveInto(hot.rounding));
+  CT_CHECK(findRoundings(code, project, profile, plain, budget.end()));
+  for (const HotUnit &hot : code.units) {
     if (hot.rounding == Rounding::Fragile)
       progress.note(std::format("the floating-point results of {} depend on how it is optimised, "
                                 "so it gets only choices that keep them",
                                 project.units[hot.unit].source.filename().string()));
   }
   CT_TRY(baseline, buildBaseline(project, profile, code, plain, budget.end()));
-  IdVector<GroupId, MergeGroup> groups = findMergeGroups(project, profile, code, baseline, plain);
+  CT_TRY(groups, findMergeGroups(project, profile, code));
   code.canMerge = !groups.empty();
-  code.mergesSeveral =
-      llvm::any_of(groups, [](const MergeGroup &group) { return group.members.size() > 1; });
+  code.gainsByMerging = llvm::any_of(groups, std::mem_fn(&MergeGroup::isLikelyToGain));
   return ProfiledProgram{project, std::move(profile), std::move(code), std::move(baseline),
                          std::move(groups)};
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "driver/measure/budget.h"
+#include "driver/profile/baseline.h"
 #include "driver/profile/discovery.h"
 #include "driver/profile/merge_groups.h"
 #include "driver/sandbox/scratch.h"
@@ -29,6 +30,10 @@ struct DiscoveredProgram {
 llvm::Expected<DiscoveredProgram> discoverProgram(const Target &target, const RecordStore &records,
                                                   const Budget &budget, Progress &progress);
 
+/// Enough for some candidates, by the times of the user's build and of the run.
+Seconds budgetThatFits(const DiscoveredProgram &found);
+llvm::Error budgetRanOut(const DiscoveredProgram &found, const Budget &budget);
+
 /// The user's program, with its hot code and a private plain build.
 struct ProfiledProgram {
   Project project;
@@ -39,6 +44,8 @@ struct ProfiledProgram {
 
   const Unit &unitOf(HotUnitId hot) const { return project.units[code.units[hot].unit]; }
   const ParsedUnit &parsedOf(HotUnitId hot) const { return profile.parsed[code.units[hot].unit]; }
+  /// Null for a unit that cannot be merged.
+  const MergeGroup *groupOf(HotUnitId hot) const;
   const Image &imageOf(const MergeGroup &group) const { return project.images[group.image]; }
 };
 

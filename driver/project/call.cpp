@@ -192,6 +192,23 @@ Path CompilerCall::outputFor(const Path &source) const {
   return mode == Link ? "a.out" : source.filename().replace_extension(".o");
 }
 
+bool CompilerCall::canMerge() const {
+  return llvm::none_of(wordsWithout({}), [](StringRef word) {
+    return word.starts_with("-flto") || word.starts_with("-gsplit-dwarf") || word == "-emit-llvm";
+  });
+}
+
+Arguments CompilerCall::backEndFlags() const {
+  Arguments flags;
+  for (const Argument &argument : arguments)
+    if (const StringRef option = argument.option;
+        argument.role == Role::Code
+            ? !option.starts_with("-fprofile-")
+            : argument.role == Role::Presentation && option.starts_with("-g"))
+      flags.append_range(argument.words);
+  return flags;
+}
+
 std::string CompilerCall::flagsDigest() const {
   return hashText(llvm::join(wordsWith({Role::Code}), "\n"));
 }

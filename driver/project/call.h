@@ -57,6 +57,11 @@ struct CompilerCall {
   /// The file that the call makes from this source, as clang names it.
   Path outputFor(const Path &source) const;
 
+  /// Whether its object can take part in our ThinLTO.
+  bool canMerge() const;
+  /// The flags that compile its code once that is optimised bitcode, in any folder.
+  Arguments backEndFlags() const;
+
   /// A hash of the flags that may affect the code.
   std::string flagsDigest() const;
   /// Tells apart the units of one source, such as its builds with and without -fPIC or a macro.

@@ -28,6 +28,7 @@ std::string encode(const Record &record) {
   field("cxx", llvm::Twine(int{record.cxx}));
   field("milliseconds", llvm::Twine(static_cast<int>(record.seconds / 1ms)));
   field("merging", llvm::Twine(static_cast<int>(record.merging)));
+  field("mergedLink", record.mergedLink);
   for (const auto &[name, value] : record.environment)
     field("variable", name + "=" + value);
   for (const RecordedSource &source : record.sources) {
@@ -65,6 +66,8 @@ std::optional<Record> load(const Path &path) {
       record.seconds = numberIn(value) * 1ms;
     else if (key == "merging")
       record.merging = static_cast<Outcome>(numberIn(value));
+    else if (key == "mergedLink")
+      record.mergedLink = value;
     else if (key == "variable")
       record.environment[left.str()] = right;
     else if (key == "source")
@@ -113,12 +116,15 @@ Command Record::command(const Arguments &replacement) const {
   return command;
 }
 
-Environment compilerEnvironment() {
-  Environment environment;
+Record Record::startedHere(const CompilerCall &call) {
+  std::error_code ignored;
+  Record record{.directory = std::filesystem::current_path(ignored),
+                .arguments = call.wordsWithout({}),
+                .cxx = call.cxx};
   for (const char *name : compilerVariables)
     if (std::string value = environmentValue(name); !value.empty())
-      environment[name] = std::move(value);
-  return environment;
+      record.environment[name] = std::move(value);
+  return record;
 }
 
 llvm::Error RecordStore::add(const Record &record) const {

@@ -31,16 +31,17 @@ struct Record {
   Path output;
   std::vector<RecordedSource> sources;
   Outcome merging = Outcome::Plain;
+  std::string mergedLink; ///< The Membership::link of the units that a link merged.
   Seconds seconds{};
   int64_t time = 0; ///< When it was stored, as a modification time.
+
+  /// Of a call in our own folder and environment, with no results yet.
+  static Record startedHere(const CompilerCall &call);
 
   CompilerCall call() const { return CompilerCall::parse(arguments, cxx); }
   /// The recorded compiler, folder and environment with other arguments.
   Command command(const Arguments &replacement) const;
 };
-
-/// The values that a Record keeps of the present environment.
-Environment compilerEnvironment();
 
 /// Records, found by the content of what they made, since builds move objects and put them in
 /// archives.

@@ -1,7 +1,8 @@
 #include "driver/replay/archive.h"
 
-#include <llvm/BinaryFormat/Magic.h>
 #include <llvm/Object/ArchiveWriter.h>
+
+#include <ranges>
 
 namespace ct {
 namespace {
@@ -26,11 +27,6 @@ std::vector<Archive::Child> membersOf(const llvm::object::Binary &archive, llvm:
 
 } // namespace
 
-bool isArchive(const Path &file) {
-  llvm::file_magic magic;
-  return !llvm::identify_magic(file.string(), magic) && magic == llvm::file_magic::archive;
-}
-
 llvm::Error forEachMember(const Path &archive,
                           llvm::function_ref<void(const ArchiveMember &)> visit) {
   CT_TRY(binary, open(archive));
@@ -45,22 +41,27 @@ llvm::Error forEachMember(const Path &archive,
   return llvm::Error::success();
 }
 
-llvm::Error rewriteArchive(const Path &archive, const std::map<size_t, Path> &replacements,
-                           const Path &output) {
+llvm::Error rewriteArchive(const Path &archive, const std::map<size_t, MemberCopy> &changes,
+                           const Path &output, std::optional<std::vector<size_t>> order) {
   CT_TRY(binary, open(archive));
   llvm::Error error = llvm::Error::success();
   const std::vector<Archive::Child> members = membersOf(*binary.getBinary(), error);
   CT_CHECK(std::move(error));
+  if (!order)
+    order.emplace(std::from_range, std::views::iota(0uz, members.size()));
+  static const MemberCopy unchanged;
   std::vector<llvm::NewArchiveMember> written;
-  for (const auto &[position, member] : llvm::enumerate(members)) {
-    const auto replacement = replacements.find(position);
-    if (replacement != replacements.end() && replacement->second.empty())
-      continue;
-    CT_TRY(name, member.getName());
-    CT_TRY(copy, replacement == replacements.end()
-                     ? llvm::NewArchiveMember::getOldMember(member, /*Deterministic=*/true)
-                     : llvm::NewArchiveMember::getFile(replacement->second.string(), true));
-    copy.MemberName = name.substr(name.rfind('/') + 1);
+  for (const size_t position : *order) {
+    if (position >= members.size())
+      return fail("{} has changed; build again", archive.string());
+    const MemberCopy &change = changes.contains(position) ? changes.at(position) : unchanged;
+    CT_TRY(name, members[position].getName());
+    CT_TRY(copy,
+           change.replacement.empty()
+               ? llvm::NewArchiveMember::getOldMember(members[position], /*Deterministic=*/true)
+               : llvm::NewArchiveMember::getFile(change.replacement.string(), true));
+    copy.MemberName =
+        change.name.empty() ? name.substr(name.rfind('/') + 1) : llvm::StringRef(change.name);
     written.push_back(std::move(copy));
   }
   return llvm::writeArchive(output.string(), written, llvm::SymtabWritingMode::NormalSymtab,

@@ -1,7 +1,7 @@
 #include "driver/replay/compile.h"
 
 #include "driver/cache/lookup.h"
-#include "driver/cache/plugin_call.h"
+#include "driver/cache/tuned_compile.h"
 
 namespace ct {
 namespace {
@@ -65,16 +65,21 @@ llvm::Expected<bool> compileWithRecipes(const Command &command, const std::strin
   }
   CT_TRY(plugin, PluginCall::create(std::move(request)));
   CT_CHECK(runToSuccess(plugin.extend(command), limits));
-  return plugin.applied(source);
+  return plugin.applied(source).has_value();
 }
 
-llvm::Error compileAsTheBuildWould(const Unit &unit, const Path &output, const Limits &limits) {
+llvm::Expected<bool> compileAsTheBuildWould(const Unit &unit, const Path &output,
+                                            const Limits &limits) {
   const Command command = compileCommand(unit, output);
-  const Request request{lookUp(unit.call, unit.source, unit.record.directory).boundRecipes()};
-  if (llvm::errorToBool(
-          compileWithRecipes(command, unit.argument.values.front(), request, limits).takeError()))
-    return runToSuccess(command, limits);
-  return llvm::Error::success();
+  if (Lookup lookup = lookUp(unit.call, unit.source, unit.record.directory);
+      !lookup.eligible.empty()) {
+    CT_TRY(tuned,
+           TunedCompile::create(unit.call, std::move(lookup.eligible), /*makesObjects=*/true));
+    if (!llvm::errorToBool(runToSuccess(tuned.extend(command), limits)))
+      return tuned.finish(unit.argument.values.front(), output) != nullptr;
+  }
+  CT_CHECK(runToSuccess(command, limits));
+  return false;
 }
 
 llvm::Expected<std::vector<Path>> emitBitcode(const Unit &unit, const Path &output,

@@ -22,8 +22,9 @@ llvm::Error runToSuccess(Command command, const Limits &limits);
 llvm::Expected<bool> compileWithRecipes(const Command &command, const std::string &source,
                                         Request request, const Limits &limits);
 
-/// With the unit's cached recipe if one applies and compiles, and otherwise plain.
-llvm::Error compileAsTheBuildWould(const Unit &unit, const Path &output, const Limits &limits);
+/// With the unit's cached recipe if one applies and compiles, and otherwise plain. Returns which.
+llvm::Expected<bool> compileAsTheBuildWould(const Unit &unit, const Path &output,
+                                            const Limits &limits);
 
 /// Runs only the front end. Returns the files that it read, the system's headers aside.
 llvm::Expected<std::vector<Path>> emitBitcode(const Unit &unit, const Path &output,

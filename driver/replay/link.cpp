@@ -3,6 +3,7 @@
 #include "driver/replay/archive.h"
 #include "driver/replay/compile.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Object/ELFObjectFile.h>
 
 namespace ct {
@@ -13,60 +14,70 @@ using llvm::StringRef;
 /// can come in separate arguments, so one filter sees them all.
 class SideFileFilter {
 public:
+  explicit SideFileFilter(bool keepsMap) : keepsMap(keepsMap) {}
+
   bool keeps(StringRef value) {
     if (std::exchange(dropNext, false))
       return false;
     const auto [name, path] = value.ltrim('-').split('=');
-    if (!value.starts_with("-") || (name != "Map" && name != "dependency-file"))
+    if (!value.starts_with("-") || ((name != "Map" || keepsMap) && name != "dependency-file"))
       return true;
     dropNext = path.empty();
     return false;
   }
 
 private:
-  bool dropNext = false;
+  bool keepsMap, dropNext = false;
 };
 
-/// The files that take the place of an input; nothing if it is unchanged.
-llvm::Expected<std::optional<Arguments>> replacementOf(const LinkInput &input,
-                                                       const LinkChanges &changes, Path &merged,
-                                                       const Path &archiveCopy) {
-  std::map<size_t, Path> members;
-  Arguments files;
+constexpr StringRef tracedName = "clang-tune-member-";
+
+/// The linker's arguments that take the place of an archive; nothing if it is unchanged. With
+/// `traces`, each member is named for where it is.
+llvm::Expected<std::optional<Arguments>> replacementOfArchive(const LinkInput &input, size_t index,
+                                                              const LinkChanges &changes,
+                                                              bool traces, const Path &copy) {
+  std::map<size_t, MemberCopy> members;
+  if (traces)
+    CT_CHECK(forEachMember(input.file, [&](const ArchiveMember &member) {
+      members[member.position].name = std::format("{}{}-{}.o", tracedName, index, member.position);
+    }));
+  auto order = changes.taken.transform([&](const TakenMembers &taken) { return taken[index]; });
+  Arguments words;
   for (const auto &[position, unit] : input.units)
-    if (const auto object = changes.objects.find(unit); object != changes.objects.end()) {
-      members[position] = object->second;
-      if (object->second.empty() && !merged.empty())
-        files.push_back(std::exchange(merged, {}));
-    }
-  if (members.empty())
+    if (changes.loose.contains(unit) && order && std::erase(*order, position))
+      words.push_back(changes.objects.at(unit));
+    else if (changes.objects.contains(unit))
+      members[position].replacement = changes.objects.at(unit);
+  if (members.empty() && !order)
     return std::nullopt;
-  if (input.isArchive) {
-    std::error_code ignored;
-    std::filesystem::create_directories(archiveCopy.parent_path(), ignored);
-    CT_CHECK(rewriteArchive(input.file, members, archiveCopy));
-    files.push_back(archiveCopy);
-  } else if (!members[0].empty()) {
-    files.push_back(members[0]);
-  }
-  return files;
+  std::error_code ignored;
+  std::filesystem::create_directories(copy.parent_path(), ignored);
+  CT_CHECK(rewriteArchive(input.file, members, copy, order));
+  if (order)
+    llvm::append_values(words, "--push-state", "--whole-archive", copy.string(), "--pop-state");
+  else
+    words.push_back(copy);
+  return words;
 }
 
 /// Archives with changed members are copied into `scratch`.
-llvm::Expected<Command> linkCommand(const Image &image, const LinkChanges &changes,
+llvm::Expected<Command> linkCommand(const Image &image, const LinkChanges &changes, bool traces,
                                     const Path &output, const Path &scratch) {
   std::map<std::pair<size_t, std::string>, Arguments> replaced;
-  Path merged = changes.merged;
-  for (const auto &[index, input] : llvm::enumerate(image.inputs)) {
-    // The name stays, for --exclude-libs.
-    const Path copy = scratch / ("input-" + std::to_string(index)) / input.file.filename();
-    CT_TRY(files, replacementOf(input, changes, merged, copy));
-    if (files)
-      replaced[{input.argument, input.spelling}] = *files;
-  }
+  for (const auto &[index, input] : llvm::enumerate(image.inputs))
+    if (input.isArchive) {
+      // The name stays, for --exclude-libs.
+      const Path copy = scratch / ("input-" + std::to_string(index)) / input.file.filename();
+      CT_TRY(files, replacementOfArchive(input, index, changes, traces, copy));
+      if (files)
+        replaced[{input.argument, input.spelling}] = *files;
+    } else if (input.units.contains(0) && changes.objects.contains(input.units.at(0))) {
+      replaced[{input.argument, input.spelling}] = {changes.objects.at(input.units.at(0))};
+    }
 
   Arguments words = {"-Qunused-arguments", "-w", "-o", output};
-  SideFileFilter filter;
+  SideFileFilter filter(changes.writesMap);
   for (const auto &[index, argument] : llvm::enumerate(image.call.arguments)) {
     const auto replacement = [&](const std::string &value) {
       return replaced.find({index, value});
@@ -83,7 +94,8 @@ llvm::Expected<Command> linkCommand(const Image &image, const LinkChanges &chang
             llvm::append_values(words, "-Xlinker", word);
     } else if (!argument.values.empty() && replacement(argument.values[0]) != replaced.end()) {
       llvm::append_values(words, "-x", "none");
-      llvm::append_range(words, replacement(argument.values[0])->second);
+      for (const std::string &word : replacement(argument.values[0])->second)
+        words.push_back(word.starts_with("--") ? "-Wl," + word : word);
       llvm::append_values(words, "-x", argument.language);
     } else {
       llvm::append_range(words, argument.words);
@@ -92,6 +104,7 @@ llvm::Expected<Command> linkCommand(const Image &image, const LinkChanges &chang
   if (!changes.runtime.empty())
     llvm::append_values(words, "-Wl,-Bdynamic", "-x", "none", changes.runtime.string(), "-Xlinker",
                         "-rpath", "-Xlinker", changes.runtime.parent_path().string());
+  words.append_range(changes.flags);
   return image.record.command(words);
 }
 
@@ -103,11 +116,35 @@ llvm::Expected<Path> relink(const Image &image, const LinkChanges &changes, cons
   std::filesystem::create_directories(folder, ignored);
   CT_TRY(scratch, TemporaryDirectory::create(folder));
   const Path output = folder / image.file.filename();
-  CT_TRY(command, linkCommand(image, changes, output, scratch.path()));
+  CT_TRY(command, linkCommand(image, changes, /*traces=*/false, output, scratch.path()));
   if (llvm::Error error = runToSuccess(command, limits))
     return fail("cannot link {} as it was recorded: {}", image.file.string(),
                 llvm::toString(std::move(error)));
   return output;
+}
+
+llvm::Expected<TakenMembers> membersTakenBy(const Image &image,
+                                            const std::map<UnitId, Path> &objects,
+                                            const Path &folder, const Limits &limits) {
+  TakenMembers taken(image.inputs.size());
+  if (llvm::none_of(image.inputs, std::mem_fn(&LinkInput::isArchive)))
+    return taken;
+  CT_TRY(scratch, TemporaryDirectory::create(folder));
+  // GNU ld names the members only when it is asked twice.
+  CT_TRY(command,
+         linkCommand(image, {.objects = objects, .flags = {"-Wl,--trace,--trace"}},
+                     /*traces=*/true, scratch.path() / image.file.filename(), scratch.path()));
+  command.output = scratch.path() / "trace.txt";
+  CT_CHECK(runToSuccess(command, limits));
+  CT_TRY(trace, readFile(command.output));
+  // A map that is printed names them again.
+  for (StringRef rest : llvm::drop_begin(llvm::split(trace, tracedName)))
+    if (size_t input = 0, position = 0;
+        !rest.consumeInteger(10, input) && rest.consume_front("-") &&
+        !rest.consumeInteger(10, position) && input < taken.size() &&
+        !llvm::is_contained(taken[input], position))
+      taken[input].push_back(position);
+  return taken;
 }
 
 llvm::Expected<std::string> loadedContentHash(const Path &file, bool codeOnly) {

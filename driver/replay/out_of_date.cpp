@@ -55,7 +55,7 @@ void markOtherBuildsOutOfDate(const Project &project, const std::set<UnitId> &un
                project.units[unit].call.flagsDigest() == other.call.flagsDigest();
       });
     };
-    if (llvm::any_of(inputsOf(other), isChanged))
+    if (llvm::any_of(inputsOf(record, other.call), isChanged))
       llvm::consumeError(setModificationTime(record.output, 0));
   }
 }

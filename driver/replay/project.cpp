@@ -4,30 +4,9 @@
 #include "driver/replay/archive.h"
 
 #include <llvm/ADT/SetVector.h>
-#include <llvm/ADT/StringExtras.h>
 
 namespace ct {
 namespace {
-using llvm::StringRef;
-
-/// The linker's own search for -lNAME, in the folders that the build named. Libraries in the
-/// system's folders are not the build's to change.
-Path findLibrary(const Image &image, StringRef name, bool staticOnly) {
-  Arguments folders = image.call.valuesOf(Role::LibraryPath);
-  if (image.record.environment.contains("LIBRARY_PATH"))
-    for (const StringRef folder : llvm::split(image.record.environment.at("LIBRARY_PATH"), ':'))
-      folders.emplace_back(folder);
-  Arguments names = {"lib" + name.str() + ".so", "lib" + name.str() + ".a"};
-  if (name.consume_front(":"))
-    names = {name.str()};
-  else if (staticOnly)
-    names.erase(names.begin());
-  for (const std::string &folder : folders)
-    for (const std::string &file : names)
-      if (Path path = resolve(image.record.directory, Path(folder) / file); isFile(path))
-        return path;
-  return {};
-}
 
 /// Adds each unit once, however many images and archives hold it.
 class UnitList {
@@ -108,26 +87,6 @@ llvm::Error findUnits(const Image &image, LinkInput &input, const RecordStore &r
 
 } // namespace
 
-std::vector<LinkInput> inputsOf(const Image &image) {
-  bool staticOnly = image.call.has("-static") || image.call.has("-static-pie");
-  std::vector<LinkInput> inputs;
-  for (const auto &[index, argument] : llvm::enumerate(image.call.arguments))
-    for (const StringRef value : argument.values) {
-      const bool forLinker = argument.role == Role::LinkerFlags;
-      Path file;
-      if (forLinker && (value == "-Bstatic" || value == "-Bdynamic"))
-        staticOnly = value == "-Bstatic";
-      else if (argument.role == Role::Library || (forLinker && value.starts_with("-l")))
-        file = findLibrary(image, value.drop_front(forLinker ? 2 : 0), staticOnly);
-      else if (argument.role == Role::Source || argument.role == Role::Input ||
-               (forLinker && (value.ends_with(".a") || value.ends_with(".o"))))
-        file = resolve(image.record.directory, value.str());
-      if (!file.empty())
-        inputs.push_back({index, value.str(), file, isArchive(file)});
-    }
-  return inputs;
-}
-
 std::vector<UnitId> Image::units() const {
   llvm::SetVector<UnitId, std::vector<UnitId>> all;
   for (const LinkInput &input : inputs)
@@ -141,7 +100,7 @@ llvm::Expected<bool> Project::addImage(const Path &file, const RecordStore &reco
   if (!record || record->call().mode != CompilerCall::Link)
     return false;
   Image image{.file = file, .record = *record, .call = record->call()};
-  image.inputs = inputsOf(image);
+  image.inputs = inputsOf(image.record, image.call);
   UnitList list(units);
   for (LinkInput &input : image.inputs)
     CT_CHECK(findUnits(image, input, records, list));

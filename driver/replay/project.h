@@ -1,11 +1,10 @@
 #pragma once
 
-#include "driver/project/record.h"
+#include "driver/project/link_inputs.h"
 #include "support/id_vector.h"
 
 namespace ct {
 
-enum class UnitId : size_t {};
 enum class ImageId : size_t {};
 
 /// One source compiled one way.
@@ -23,16 +22,6 @@ struct Unit {
   int64_t builtAt = 0;
 };
 
-/// A file that a link reads.
-struct LinkInput {
-  size_t argument = 0;  ///< Index into the link's arguments.
-  std::string spelling; ///< How the argument names it.
-  Path file;
-  bool isArchive = false;
-  /// The position of a member (0 for a lone object or source) -> its unit.
-  std::map<size_t, UnitId> units;
-};
-
 /// A linked program or shared library.
 struct Image {
   Path file;
@@ -43,9 +32,6 @@ struct Image {
   /// In link order.
   std::vector<UnitId> units() const;
 };
-
-/// The files that a recorded link reads, without their units.
-std::vector<LinkInput> inputsOf(const Image &image);
 
 /// The part of a recorded build that stands behind some images.
 struct Project {

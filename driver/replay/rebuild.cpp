@@ -31,10 +31,10 @@ llvm::Expected<Path> recompile(const Unit &unit, const Path &spare) {
 }
 
 llvm::Error updateArchive(const LinkInput &input, const std::map<UnitId, Path> &objects) {
-  std::map<size_t, Path> members;
+  std::map<size_t, MemberCopy> members;
   for (const auto &[position, unit] : input.units)
     if (objects.contains(unit))
-      members[position] = objects.at(unit);
+      members[position] = {objects.at(unit)};
   return members.empty() ? llvm::Error::success() : rewriteArchive(input.file, members, input.file);
 }
 

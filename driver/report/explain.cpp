@@ -19,7 +19,6 @@ struct Wording {
 // clang-format off
 constexpr Wording wordings[] = {
   {"profile", "optimised with the workload's branch and call counts", "-fprofile-use"},
-  {"likely-callees", "likely targets of function pointers called directly", "-fprofile-use"},
   {"prefetch-hashed", "hash table entries prefetched VALUE elements ahead", "__builtin_prefetch"},
   {"prefetch-indexed", "entries picked by an array of indices prefetched VALUE elements ahead",
    "__builtin_prefetch"},
@@ -124,12 +123,11 @@ std::string readableName(const std::string &symbol) {
 std::vector<ExplainedSite> explainTuning(const UnitStatus &unit) {
   std::vector<ExplainedSite> sites = {explainSite(unit, {})};
   if (!unit.mergedInto.empty())
-    sites.front().changes.push_back(
-        {"compiled again when " + unit.mergedInto + " is linked, as one with its other hot units",
-         "-flto", worthOf("merge", unit.explanation)});
+    sites.front().changes.push_back({"compiled again when " + unit.mergedInto +
+                                         " is linked, with code from its other hot units",
+                                     "-flto=thin", worthOf("merge", unit.explanation)});
   std::vector<Explanation::Function> functions = unit.explanation.functions;
-  // A link's recipe also names the functions of its other units.
-  for (const Choice &choice : unit.mergedInto.empty() ? unit.recipe : Recipe())
+  for (const Choice &choice : unit.recipe)
     if (!choice.function.empty() &&
         !std::ranges::contains(functions, choice.function, &Explanation::Function::name))
       functions.push_back({choice.function});

@@ -29,35 +29,17 @@ llvm::Expected<CacheUpdater> CacheUpdater::open(const ProfiledProgram &program) 
       return fail("cannot keep tunings in {}; set CLANG_TUNE_DIR to a folder of yours",
                   folder.string());
     if (lookup.own) {
-      updater.old.recipes[hot] =
-          restrictTo(lookup.own->bound.recipe, program.code.units[hot].profile);
-      updater.speedup = std::max(updater.speedup, lookup.own->confirmed.speedup);
+      const std::optional<Membership> &merged = lookup.own->merged;
+      updater.old.merged |= merged && program.code.canMerge;
+      updater.old.recipes[hot] = restrictTo(merged ? merged->recipe : lookup.own->bound.recipe,
+                                            program.code.units[hot].profile);
+      updater.speedup =
+          std::max(updater.speedup, (merged ? merged->confirmed : lookup.own->confirmed).speedup);
     }
     updater.lookups.push_back(std::move(lookup));
   }
-  for (const MergeGroup &group : program.groups)
-    CT_CHECK(updater.readOldLink(group));
+  updater.old = normalised(std::move(updater.old));
   return updater;
-}
-
-llvm::Error CacheUpdater::readOldLink(const MergeGroup &group) {
-  const Path &image = program.imageOf(group).record.output;
-  std::optional<LinkTuning> tuning;
-  if (llvm::Error error = cacheOf(group.members.front()).linkTuning(image).moveInto(tuning))
-    return brokenCache(llvm::toString(std::move(error)));
-  if (!tuning)
-    return llvm::Error::success();
-  old.merged = true;
-  speedup = tuning->confirmed.speedup;
-  for (const auto &[hot, renamed] : llvm::zip(group.members, group.code.renamed)) {
-    Recipe recipe = tuning->bound.recipe;
-    for (Choice &choice : recipe)
-      for (const auto &[name, mergedName] : renamed)
-        if (choice.function == name || choice.function == mergedName)
-          choice.function = choice.function == name ? mergedName : name;
-    old.recipes[hot] = restrictTo(recipe, program.code.units[hot].profile);
-  }
-  return llvm::Error::success();
 }
 
 bool CacheUpdater::isInForce(HotUnitId hot) const {
@@ -75,9 +57,7 @@ double CacheUpdater::knownShare() const {
   double cost = 0;
   for (const auto &[lookup, hot] : llvm::zip(lookups, program.code.units))
     for (const FunctionProfile &function : hot.profile.functions)
-      // A merged unit without a recipe of its own has no list of its functions.
-      if (lookup.own &&
-          (lookup.own->bound.recipe.empty() || lookup.own->bound.counts.contains(function.name)))
+      if (lookup.own && lookup.own->bound.counts.contains(function.name))
         cost += function.cost;
   return cost / program.code.totalCost;
 }

@@ -38,11 +38,10 @@ private:
 
   std::optional<Tuning> tuningFor(HotUnitId hot, const Verdict &verdict,
                                   const HotSites &sites) const;
-  LinkTuning linkTuningFor(const MergeGroup &group, const Verdict &verdict,
-                           const HotSites &sites) const;
   using Edits = std::map<Path, CacheEdit>;
-  llvm::Error dropLinkTunings(bool ofAllImages, Edits &edits, std::set<UnitId> &changed) const;
-  llvm::Error readOldLink(const MergeGroup &group);
+  using Changes = std::map<HotUnitId, std::optional<Tuning>>;
+  llvm::Error dropMemberships(const Changes &changes, bool ofAllImages, Edits &edits,
+                              std::set<UnitId> &changed) const;
 
   const ProfiledProgram &program;
   IdVector<HotUnitId, Lookup> lookups;

@@ -4,6 +4,7 @@
 #include "driver/results/cache_updater.h"
 #include "driver/results/hot_sites.h"
 #include "support/installation.h"
+#include "support/json.h"
 
 namespace ct {
 namespace {
@@ -14,12 +15,21 @@ Confirmed confirmedBy(const Estimate &estimate, const std::string &cpu) {
 }
 
 /// Of the parts that the recipe has.
-std::vector<Figure> worthOf(const Recipe &recipe, const Verdict &verdict) {
+std::vector<Figure> worthOf(const Recipe &recipe, const Verdict &verdict, bool isMerged) {
   std::vector<Figure> figures;
   for (const auto &[part, estimate] : verdict.worth)
-    if (part == "merge" || uses(recipe, llvm::StringRef(part).split('=').first))
+    if ((isMerged && part == "merge") || uses(recipe, llvm::StringRef(part).split('=').first))
       figures.push_back(figureOf(part, estimate));
   return figures;
+}
+
+std::string linkIdOf(const MergeGroup &group, const ProfiledProgram &program,
+                     const Candidate &winner) {
+  std::string text = program.imageOf(group).record.output.filename();
+  for (const HotUnitId hot : group.members)
+    text += program.unitOf(hot).call.flagsDigest() +
+            toJsonText(bindRecipe(program.code, hot, winner.recipes[hot]));
+  return hashText(text);
 }
 
 CacheEdit &editOf(const Cache &cache, std::map<Path, CacheEdit> &edits) {
@@ -41,21 +51,24 @@ std::optional<Tuning> CacheUpdater::tuningFor(HotUnitId hot, const Verdict &verd
                 .variant = unit.call.variant(),
                 .flags = unit.call.flagsDigest(),
                 .compiler = compilerIdentity()};
-  for (const MergeGroup &group : program.groups)
-    if (origin->candidate.merged && llvm::is_contained(group.members, hot))
-      tuning.mergedInto.push_back(program.imageOf(group).record.output.filename());
   Recipe recipe = origin->candidate.recipes[hot];
-  if (!tuning.mergedInto.empty()) {
+  if (const MergeGroup *group = program.groupOf(hot); group && origin->candidate.merged) {
+    tuning.merged = {program.imageOf(*group).record.output.filename(),
+                     linkIdOf(*group, program, origin->candidate),
+                     std::ssize(group->members),
+                     recipe,
+                     confirmedBy(origin->estimate, origin->cpu),
+                     {sites[hot], worthOf(recipe, verdict, /*isMerged=*/true)}};
     // A member's own object is used only when the merging no longer applies.
     origin = verdict.fallback ? &*verdict.fallback : nullptr;
     recipe = origin ? origin->candidate.recipes[hot] : Recipe();
   } else if (recipe.empty()) {
     return std::nullopt;
   }
-  tuning.bound = bindRecipe(program.code.units[hot], recipe);
+  tuning.bound = bindRecipe(program.code, hot, recipe, tuning.merged.has_value());
   if (!recipe.empty())
-    tuning.explanation = {sites[hot], tuning.mergedInto.empty() ? worthOf(recipe, verdict)
-                                                                : std::vector<Figure>()};
+    tuning.explanation = {sites[hot], tuning.merged ? std::vector<Figure>()
+                                                    : worthOf(recipe, verdict, /*isMerged=*/false)};
   tuning.confirmed =
       confirmedBy(origin ? origin->estimate : Estimate{1, 1, 1}, verdict.finalist->cpu);
   for (const Path &file : program.parsedOf(hot).dependencies)
@@ -65,58 +78,33 @@ std::optional<Tuning> CacheUpdater::tuningFor(HotUnitId hot, const Verdict &verd
   return tuning;
 }
 
-LinkTuning CacheUpdater::linkTuningFor(const MergeGroup &group, const Verdict &verdict,
-                                       const HotSites &sites) const {
-  const ConfirmedCandidate &winner = *verdict.finalist;
-  LinkTuning tuning{.image = program.imageOf(group).record.output.filename(),
-                    .flags = program.unitOf(group.members.front()).call.flagsDigest(),
-                    .compiler = compilerIdentity(),
-                    .bound = bindRecipe(group, program.code, winner.candidate),
-                    .confirmed = confirmedBy(winner.estimate, verdict.finalist->cpu)};
-  tuning.explanation.worth = worthOf(tuning.bound.recipe, verdict);
-  for (const auto &[hot, renamed] : llvm::zip(group.members, group.code.renamed)) {
-    tuning.members.push_back(
-        {program.unitOf(hot).source.filename(), program.code.units[hot].profile.digest});
-    for (Explanation::Function site : sites[hot]) {
-      site.unit = cacheOf(hot).nameOf(program.unitOf(hot).source);
-      if (renamed.contains(site.name))
-        site.name = renamed.at(site.name);
-      tuning.explanation.functions.push_back(std::move(site));
-    }
-  }
-  return tuning;
-}
-
-/// A link tuning goes when a member's tuning does. It also goes for a new winner that leaves its
-/// members alone, since that winner was measured without the merging.
-llvm::Error CacheUpdater::dropLinkTunings(bool ofAllImages, Edits &edits,
+/// A merging goes when a member's tuning does. It also goes for a new winner that leaves its
+/// members alone, since that winner was measured without it. The other members keep what they had
+/// by themselves.
+llvm::Error CacheUpdater::dropMemberships(const Changes &changes, bool ofAllImages, Edits &edits,
                                           std::set<UnitId> &changed) const {
-  std::set<std::string> images;
-  for (const Lookup &lookup : lookups)
-    for (const std::string &image : lookup.own ? lookup.own->mergedInto : Arguments()) {
-      editOf(*lookup.cache, edits).putLink(image, std::nullopt);
-      images.insert(image);
-    }
+  std::set<std::string> links, images;
+  for (const HotUnitId hot : llvm::make_first_range(changes))
+    if (const std::optional<Tuning> &own = lookups[hot].own; own && own->merged)
+      links.insert(own->merged->link);
   for (const Image &image : program.project.images)
     if (ofAllImages)
       images.insert(image.record.output.filename());
-  // The members that are not hot now keep what they had without the merging.
+  if (links.empty() && images.empty())
+    return llvm::Error::success();
   for (const auto &[index, unit] : program.project.units.entries()) {
-    if (images.empty() || program.code.find(index))
+    if (const std::optional<HotUnitId> hot = program.code.find(index);
+        hot && changes.contains(*hot))
       continue;
-    auto [cache, eligible, tuning, otherwise, problem] =
-        lookUp(unit.call, unit.source, unit.record.directory);
-    Arguments kept;
-    for (const std::string &image : tuning ? tuning->mergedInto : Arguments())
-      if (images.contains(image))
-        editOf(*cache, edits).putLink(image, std::nullopt);
-      else
-        kept.push_back(image);
-    if (!tuning || kept == std::exchange(tuning->mergedInto, kept))
+    Lookup lookup = lookUp(unit.call, unit.source, unit.record.directory);
+    std::optional<Tuning> &tuning = lookup.own;
+    if (!tuning || !tuning->merged ||
+        !(links.contains(tuning->merged->link) || images.contains(tuning->merged->image)))
       continue;
-    const bool isIdle = kept.empty() && tuning->bound.recipe.empty();
-    CT_CHECK(
-        editOf(*cache, edits).put(unit.source, tuning->variant, isIdle ? std::nullopt : tuning));
+    tuning->merged.reset();
+    CT_CHECK(editOf(*lookup.cache, edits)
+                 .put(unit.source, tuning->variant,
+                      tuning->bound.recipe.empty() ? std::nullopt : tuning));
     changed.insert(index);
   }
   return llvm::Error::success();
@@ -126,7 +114,7 @@ llvm::Expected<std::set<UnitId>> CacheUpdater::write(const Verdict &verdict, boo
                                                      Deadline deadline) const {
   const HotSites sites =
       verdict.accepted ? hotSitesOf(program, verdict.finalist->candidate, deadline) : HotSites();
-  std::map<HotUnitId, std::optional<Tuning>> changes;
+  Changes changes;
   std::set<UnitId> units;
   for (const auto &[hot, lookup] : lookups.entries()) {
     const bool wasTuned = program.unitOf(hot).outcome == Outcome::Tuned;
@@ -137,18 +125,13 @@ llvm::Expected<std::set<UnitId>> CacheUpdater::write(const Verdict &verdict, boo
       units.insert(program.code.units[hot].unit);
   }
   Edits edits;
-  if (!changes.empty())
-    CT_CHECK(dropLinkTunings(verdict.accepted, edits, units));
+  CT_CHECK(dropMemberships(changes, verdict.accepted, edits, units));
   // Before as well as after: a kill must not leave objects that the build takes for current.
   CT_CHECK(markOutOfDate(program.project, units));
   for (const auto &[hot, tuning] : changes)
     CT_CHECK(editOf(cacheOf(hot), edits)
                  .put(program.unitOf(hot).source, program.unitOf(hot).call.variant(), tuning));
-  if (verdict.accepted && verdict.finalist->candidate.merged)
-    for (const MergeGroup &group : program.groups) {
-      const LinkTuning tuning = linkTuningFor(group, verdict, sites);
-      editOf(cacheOf(group.members.front()), edits).putLink(tuning.image, tuning);
-    }
+
   for (const auto &[folder, edit] : edits)
     CT_CHECK(edit.commit());
   CT_CHECK(markOutOfDate(program.project, units));

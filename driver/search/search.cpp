@@ -72,7 +72,7 @@ llvm::Error search(CandidateSet &tried, Strategy &strategy, const Schedule &sche
   };
 
   const Instant start = evaluator.now();
-  while (race.size() < evaluations) {
+  for (bool isFirst = true; race.size() < evaluations;) {
     CT_CHECK(strategy.prepare(tried, (evaluator.now() - start) / (schedule.endOfSearch() - start),
                               schedule.endOfSearch()));
     const Instant roundStart = evaluator.now();
@@ -86,9 +86,10 @@ llvm::Error search(CandidateSet &tried, Strategy &strategy, const Schedule &sche
       break;
     // Small rounds feed back sooner; large ones leave the compilers less idle.
     const size_t waves = buildTime < span / 100 ? 3 : buildTime < span / 40 ? 2 : 1;
-    const std::vector<Candidate> candidates =
-        nextRound(tried, strategy, std::min(waves * evaluator.width(), evaluations - race.size()),
-                  (roundStart - start) / span);
+    // The first is the likeliest to gain, and a short budget must not go to the ones beside it.
+    const size_t size = std::exchange(isFirst, false) && waves < 3 ? 1 : waves * evaluator.width();
+    const std::vector<Candidate> candidates = nextRound(
+        tried, strategy, std::min(size, evaluations - race.size()), (roundStart - start) / span);
     if (candidates.empty())
       break;
     CT_CHECK(tried.enter(candidates, schedule.endOfSearch()));

@@ -142,8 +142,9 @@ private:
     for (const auto &[part, rest] : llvm::reverse(parts)) {
       if (rest.size() == 0)
         verdict.worth[part] = verdict.finalist->estimate;
-      if (rest.size() == 0 || !hasTime(evaluator.buildSeconds(rest) +
-                                       minConfirmationPairs * tried.race.runSeconds(baselineBuild)))
+      if (rest.size() == 0 || rest == winner ||
+          !hasTime(evaluator.buildSeconds(rest) +
+                   minConfirmationPairs * tried.race.runSeconds(baselineBuild)))
         continue;
       CT_TRY(built, evaluator.build({rest}, schedule.end()));
       const BuildId *build = std::get_if<BuildId>(&built.front());

@@ -32,11 +32,12 @@ llvm::Expected<Verdict> judge(CandidateSet &tried, const Schedule &schedule, uin
                               size_t evaluations);
 
 /// Confirms a leader now and then during a long search, so that an interrupt need not lose it.
-/// That takes at most 4% of the time, and has no part in the final verdict.
+/// The first may take 8% of the time and the others 4%. They have no part in the final verdict.
 class Checkpoint {
 public:
   Checkpoint(CandidateSet &tried, const Schedule &schedule)
-      : tried(tried), schedule(schedule), takenAt(tried.evaluator.now()) {}
+      : tried(tried), schedule(schedule),
+        takenAt(tried.evaluator.now() - 2 * (schedule.end() - tried.evaluator.now())) {}
 
   /// Returns whether the verdict is new.
   llvm::Expected<bool> takeIfDue();

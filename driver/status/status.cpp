@@ -69,18 +69,17 @@ void addTuning(UnitStatus &status, const Cache &cache, const Tuning &tuning,
   status.recipe = tuning.bound.recipe;
   status.explanation = tuning.explanation;
   std::string how;
-  for (const std::string &image : tuning.mergedInto) {
-    const auto link = llvm::expectedToOptional(cache.linkTuning(image)).value_or(std::nullopt);
-    const bool refused = llvm::any_of(records, [&](const Record &record) {
-      return record.output.filename() == image && record.merging != Outcome::Tuned &&
-             record.time > cache.changedAt(status.source);
-    });
-    if (link && !refused) {
-      status.confirmed = link->confirmed;
-      status.recipe = link->bound.recipe;
-      status.explanation = link->explanation;
-      std::erase_if(status.explanation.functions,
-                    [&](const auto &function) { return function.unit != tuning.source; });
+  if (const std::optional<Membership> &merged = tuning.merged) {
+    const std::string &image = merged->image;
+    const bool refused =
+        !std::ranges::contains(records, merged->link, &Record::mergedLink) &&
+        llvm::any_of(records, [&](const Record &record) {
+          return record.output.filename() == image && record.time > cache.changedAt(status.source);
+        });
+    if (!refused) {
+      status.confirmed = merged->confirmed;
+      status.recipe = merged->recipe;
+      status.explanation = merged->explanation;
       status.mergedInto = image;
       how = "merged into " + image + ": ";
     } else if (tuning.bound.recipe.empty()) {

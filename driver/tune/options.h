@@ -6,9 +6,11 @@
 
 namespace ct {
 
+inline constexpr Seconds usualBudget = 60s;
+
 struct TuneOptions {
   Target target;
-  Seconds budget = 60s;
+  std::optional<Seconds> budget; ///< Nothing: one that fits the project, and at least the usual.
   size_t evaluations = SIZE_MAX;
   std::string strategy = "auto";
   Clustering clustering;

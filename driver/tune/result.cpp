@@ -11,8 +11,7 @@ std::vector<UnitResult> unitResults(const ProfiledProgram &program, const CacheU
     if (!verdict.accepted)
       continue;
     unit.recipe = verdict.finalist->candidate.recipes[index];
-    for (const MergeGroup &group : program.groups)
-      unit.merged |= verdict.finalist->candidate.merged && llvm::is_contained(group.members, index);
+    unit.merged = verdict.finalist->candidate.merged && program.groupOf(index);
     if (verdict.alone.contains(index))
       unit.alone = verdict.alone.at(index);
   }

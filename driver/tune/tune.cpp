@@ -41,6 +41,24 @@ std::optional<SlurmEvaluator> evaluatorOn(SlurmExecutor *slurm, LocalEvaluator &
                         budget.end());
 }
 
+Seconds budgetFor(const DiscoveredProgram &found, const TuneOptions &options, Progress &progress) {
+  const Seconds total = options.budget.value_or(std::max(usualBudget, budgetThatFits(found)));
+  progress.setBudget(total);
+  if (!options.budget)
+    progress.note(std::format("tuning for up to {:.0f} s{}; --budget sets another limit",
+                              total.count(),
+                              total > usualBudget ? ", which fits this build and workload" : ""));
+  return total;
+}
+
+/// Whether a lack of time, and not of gain, left the search without a winner.
+bool ranOutOfTime(const SearchRun &run, const SearchOutcome &outcome) {
+  const Race &race = run.tried.race;
+  return !outcome.verdict.finalist && !outcome.interrupted &&
+         currentTime() > run.schedule.endOfSearch() &&
+         (race.leader() != baselineBuild || race.size() == 0);
+}
+
 SearchInputs consultBase(const KnowledgeBase &base, const ProfiledProgram &program,
                          const CacheUpdater &updater, const TuneOptions &options) {
   return {.code = program.code,
@@ -150,7 +168,8 @@ TuneResult resultOf(const SearchRun &run, const SearchOutcome &outcome, const Ca
 } // namespace
 
 llvm::Expected<TuneResult> tune(const TuneOptions &options) {
-  const Budget budget{options.budget};
+  // Until the workload has run, a budget that is ours to choose only limits that run.
+  Budget budget{options.budget.value_or(3 * usualBudget)};
   Progress progress(budget.total);
   CT_TRY(state, stateDirectory());
   CT_TRY(base, readAllBases());
@@ -158,7 +177,9 @@ llvm::Expected<TuneResult> tune(const TuneOptions &options) {
   CT_TRY(slurm, joinCluster(options, budget));
 
   // Recorded build -> -O0 profile -> hot units.
-  CT_TRY(local, prepareProgram(options.target, RecordStore(state), budget, progress));
+  CT_TRY(found, discoverProgram(options.target, RecordStore(state), budget, progress));
+  budget.total = budgetFor(found, options, progress);
+  CT_TRY(local, prepareProgram(std::move(found), options.target.filter, budget, progress));
   const ProfiledProgram &program = local->program;
   CT_TRY(updater, CacheUpdater::open(program));
 
@@ -174,6 +195,8 @@ llvm::Expected<TuneResult> tune(const TuneOptions &options) {
   const Schedule schedule(tried, budget, endOfVerdict(*local, options, budget));
   const SearchRun run{tried, schedule, budget, history, context, progress};
   CT_TRY(outcome, findWinner(run, options.strategy, inputs, updater));
+  if (!remote && ranOutOfTime(run, outcome))
+    return budgetRanOut(local->discovered(), budget);
 
   // Cache.
   CT_TRY(cached, cacheVerdict(run, outcome, *local, updater, options));

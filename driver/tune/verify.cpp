@@ -1,9 +1,9 @@
 #include "driver/tune/verify.h"
 
 #include "driver/cache/lookup.h"
+#include "driver/merge/merged_link.h"
 #include "driver/replay/compile.h"
 #include "driver/replay/link.h"
-#include "driver/replay/merged_link.h"
 #include "support/format.h"
 #include "support/installation.h"
 #include "support/parallel.h"
@@ -27,23 +27,22 @@ struct TwoBuilds : Timer {
 
 /// Each unit that is compiled gets the outcome that the next build would give it.
 llvm::Error compileBothWays(Project &project, const Path &scratch, TwoBuilds &builds) {
-  std::vector<std::pair<UnitId, Request>> jobs;
+  std::vector<UnitId> jobs;
   for (const auto &[index, unit] : project.units.entries()) {
     const Lookup lookup = lookUp(unit.call, unit.source, unit.record.directory);
     if (!lookup.problem.empty())
       return fail("{}", lookup.problem);
     if (lookup.eligible.empty() && unit.built && unit.outcome != Outcome::Tuned)
       continue;
-    jobs.emplace_back(index, Request{lookup.boundRecipes()});
+    jobs.push_back(index);
     for (const BuildId build : {baselineBuild, tunedBuild})
       builds.objects[build][index] = scratch / std::format("{}-{}.o", numberOf(index), build);
   }
   return runJobs(jobs.size(), [&](size_t job) -> llvm::Error {
-    const auto &[index, request] = jobs[job];
+    const UnitId index = jobs[job];
     Unit &unit = project.units[index];
     CT_CHECK(runToSuccess(compileCommand(unit, builds.objects[baselineBuild].at(index)), {}));
-    CT_TRY(applied, compileWithRecipes(compileCommand(unit, builds.objects[tunedBuild].at(index)),
-                                       unit.argument.values.front(), request, {}));
+    CT_TRY(applied, compileAsTheBuildWould(unit, builds.objects[tunedBuild].at(index), {}));
     unit.outcome = applied ? Outcome::Tuned : Outcome::Plain;
     return llvm::Error::success();
   });
@@ -55,8 +54,7 @@ llvm::Error linkBothWays(const Project &project, const Path &scratch, TwoBuilds 
       CT_CHECK(relink(image, {builds.objects[build]},
                       scratch / std::format("{}-{}", numberOf(index), build), {})
                    .moveInto(builds.files[build][image.file]));
-    applyLinkTuning(project, image, builds.objects[tunedBuild],
-                    builds.files[tunedBuild][image.file]);
+    CT_CHECK(mergeInto(builds.files[tunedBuild][image.file], image, builds.objects[tunedBuild]));
   }
   return llvm::Error::success();
 }
@@ -65,7 +63,7 @@ llvm::Error linkBothWays(const Project &project, const Path &scratch, TwoBuilds 
 
 llvm::Expected<Confirmation> verify(const TuneOptions &options) {
   constexpr int pairs = 40;
-  const Budget budget{options.budget};
+  const Budget budget{options.budget.value_or(usualBudget)};
   Progress progress(budget.total);
   CT_TRY(state, stateDirectory());
   CT_TRY(found, discoverProgram(options.target, RecordStore(state), budget, progress));

@@ -1,6 +1,6 @@
 #include "driver/wrapper/after_link.h"
 
-#include "driver/cache/link_notes.h"
+#include "driver/cache/rider.h"
 #include "driver/wrapper/foreground.h"
 #include "support/installation.h"
 
@@ -35,16 +35,17 @@ std::optional<Path> workloadDirectory(const std::string &workload, const std::st
   return std::nullopt;
 }
 
-int afterLink(const CompilerCall &call) {
-  std::error_code ignored;
-  const Path directory = std::filesystem::current_path(ignored);
+int afterLink(const CompilerCall &call, const Arguments &words, const Record &record) {
+  const Path &directory = record.directory;
   const Path image = resolve(directory, call.outputFor({}));
   int status = 0;
-  if (!cachesWithLinkTuning(image).empty()) {
+  if (record.merging != Outcome::Plain || llvm::any_of(inputsOf(record, call), holdsRider)) {
     // If we are stopped, the next build must link again.
     const int64_t linkedAt = modificationTime(image);
     llvm::consumeError(setModificationTime(image, 0));
-    status = runDriver({"merge", image}, directory);
+    Arguments request = {"merge", call.cxx ? "c++" : "c"};
+    request.append_range(words);
+    status = runDriver(request, directory);
     if (!askedToStop() && modificationTime(image) == 0)
       llvm::consumeError(setModificationTime(image, linkedAt));
   }

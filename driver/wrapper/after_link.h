@@ -1,6 +1,6 @@
 #pragma once
 
-#include "driver/project/call.h"
+#include "driver/project/record.h"
 
 #include <optional>
 
@@ -14,6 +14,6 @@ std::optional<Path> workloadDirectory(const std::string &workload, const std::st
 
 /// Hands a finished link to the driver if the cache has a recipe for it, or if CLANG_TUNE_RUN
 /// names its program. Returns the wait status to end with, which only a signal makes a failure.
-int afterLink(const CompilerCall &call);
+int afterLink(const CompilerCall &call, const Arguments &words, const Record &record);
 
 } // namespace ct

@@ -14,7 +14,7 @@
 namespace ct {
 namespace {
 
-/// Names our records, which a hit does not write and which merging and `status` need.
+/// Names our records, which a hit does not write and which `status` needs.
 std::string recordsIdentity() {
   const Path file = llvm::expectedToOptional(stateDirectory()).value_or("/dev/null") / "identity";
   if (!isFile(file))

@@ -1,8 +1,7 @@
 #include "driver/wrapper/compile.h"
 
-#include "driver/cache/link_notes.h"
 #include "driver/cache/lookup.h"
-#include "driver/cache/plugin_call.h"
+#include "driver/cache/tuned_compile.h"
 #include "driver/wrapper/depfile.h"
 #include "driver/wrapper/foreground.h"
 #include "support/installation.h"
@@ -13,9 +12,10 @@ namespace {
 
 /// Clang's messages are held back until the tuned call has succeeded, since after a failure the
 /// plain call gives them again. Returns the wait status.
-llvm::Expected<int> runTuned(const Command &plain, Request request,
-                             std::vector<RecordedSource> &sources) {
-  CT_TRY(plugin, PluginCall::create(std::move(request)));
+llvm::Expected<int> runTuned(const CompilerCall &call, const Command &plain,
+                             std::vector<Tuning> tunings, Record &record) {
+  CT_TRY(plugin,
+         TunedCompile::create(call, std::move(tunings), call.mode == CompilerCall::Compile));
   CT_TRY(messages, MemoryFile::create());
   Command command = plugin.extend(plain);
   command.errors = messages.path();
@@ -26,9 +26,12 @@ llvm::Expected<int> runTuned(const Command &plain, Request request,
     return status;
   CT_TRY(text, readFile(messages.path()));
   llvm::errs() << text;
-  for (RecordedSource &source : sources)
-    if (plugin.applied(source.name))
+  for (RecordedSource &source : record.sources)
+    if (const Tuning *tuning = plugin.finish(source.name, call.outputFor(source.name))) {
       source.outcome = Outcome::Tuned;
+      if (tuning->merged)
+        record.merging = Outcome::CodeChanged; // Until the merging has succeeded.
+    }
   return status;
 }
 
@@ -36,17 +39,14 @@ int runClang(const CompilerCall &call, const Arguments &words, const std::vector
              Record &record) {
   Command plain{.arguments = {clangPath(call.cxx)}};
   llvm::append_range(plain.arguments, words);
-  Request request;
+  std::vector<Tuning> tunings;
   for (const auto &[name, lookup] : llvm::zip(call.valuesOf(Role::Source), lookups)) {
     record.sources.push_back({name, lookup.otherwise, lookup.stamp()});
-    llvm::append_range(request.boundRecipes, lookup.boundRecipes());
-    for (const Tuning &tuning : lookup.eligible)
-      for (const std::string &image : tuning.mergedInto)
-        llvm::consumeError(noteLinkTuning(*lookup.cache, image));
+    tunings.append_range(lookup.eligible);
   }
-  if (!request.boundRecipes.empty()) {
+  if (!tunings.empty()) {
     const int status =
-        llvm::expectedToOptional(runTuned(plain, std::move(request), record.sources)).value_or(1);
+        llvm::expectedToOptional(runTuned(call, plain, std::move(tunings), record)).value_or(1);
     if (status == 0 || askedToStop())
       return status;
     for (RecordedSource &source : record.sources)
@@ -79,12 +79,7 @@ llvm::Error store(const CompilerCall &call, const Record &record) {
 
 } // namespace
 
-int compileAndRecord(const CompilerCall &call, const Arguments &words) {
-  std::error_code ignored;
-  Record record{.directory = std::filesystem::current_path(ignored),
-                .arguments = call.wordsWithout({}),
-                .cxx = call.cxx,
-                .environment = compilerEnvironment()};
+int compileAndRecord(const CompilerCall &call, const Arguments &words, Record &record) {
   const int64_t timeBefore = modificationTime(firstOutputOf(call));
   std::vector<Lookup> lookups;
   for (const std::string &name : call.valuesOf(Role::Source))

@@ -57,9 +57,7 @@ llvm::Error addCacheToDepfile(const CompilerCall &call, const Lookup &lookup,
   if (!lookup.cache && checkout.empty())
     return llvm::Error::success();
   const Cache cache = lookup.cache.value_or(Cache(checkout / cacheName));
-  std::vector<Path> files = {cache.unitFile(source)};
-  for (const std::string &image : lookup.own ? lookup.own->mergedInto : Arguments())
-    files.push_back(cache.linkFile(image));
+  const Path file = cache.unitFile(source);
 
   CT_TRY(text, readFile(depfile));
   size_t endOfRule = text.find('\n');
@@ -67,23 +65,17 @@ llvm::Error addCacheToDepfile(const CompilerCall &call, const Lookup &lookup,
     endOfRule = text.find('\n', endOfRule + 1);
   if (endOfRule == std::string::npos)
     return llvm::Error::success();
-  std::string prerequisites, rules;
-  for (const Path &file : files) {
-    const Path name = source.is_relative() ? file.lexically_relative(workingDirectory) : file;
-    // A file from the future would be newer than the object for ever.
-    if (modificationTime(file) > modificationTime(depfile) ||
-        name.native().find_first_of("\n\t\\:;%=|*?[") != std::string::npos)
-      continue;
-    if (isFile(file)) {
-      prerequisites += " \\\n  " + quotedForMake(name);
-      // With a rule of its own, its removal does not stop make.
-      rules += quotedForMake(name) + ":\n";
-    } else {
-      rules += ruleAwaiting(name, llvm::StringRef(text).split(": ").first, call);
-    }
-  }
-  return rules.empty() ? llvm::Error::success()
-                       : writeFile(depfile, text.insert(endOfRule, prerequisites) + rules);
+  const Path name = source.is_relative() ? file.lexically_relative(workingDirectory) : file;
+  // A file from the future would be newer than the object for ever.
+  if (modificationTime(file) > modificationTime(depfile) ||
+      name.native().find_first_of("\n\t\\:;%=|*?[") != std::string::npos)
+    return llvm::Error::success();
+  // With a rule of its own, its removal does not stop make.
+  if (isFile(file))
+    return writeFile(depfile, text.insert(endOfRule, " \\\n  " + quotedForMake(name)) +
+                                  quotedForMake(name) + ":\n");
+  const std::string rule = ruleAwaiting(name, llvm::StringRef(text).split(": ").first, call);
+  return rule.empty() ? llvm::Error::success() : writeFile(depfile, text + rule);
 }
 
 } // namespace ct

@@ -34,6 +34,7 @@ int main(int argc, char **argv) {
     arguments.front() = clangPath(call.cxx);
     become(arguments);
   }
-  const int status = compileAndRecord(call, words);
-  endLike(status == 0 && call.mode == CompilerCall::Link ? afterLink(call) : status);
+  Record record = Record::startedHere(call);
+  const int status = compileAndRecord(call, words, record);
+  endLike(status == 0 && call.mode == CompilerCall::Link ? afterLink(call, words, record) : status);
 }

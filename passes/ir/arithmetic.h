@@ -25,6 +25,8 @@ bool hasFoldables(const llvm::Function &function);
 bool mayYetFold(const llvm::Function &function, bool linkTimeFollows);
 
 void pinFoldables(llvm::Function &function);
+/// Rounds each product, as a CPU without FMA does, wherever the code ends up.
+void splitMultiplyAdds(llvm::Function &function);
 
 /// Whether the function's CPU rounds `a * b + c` once.
 bool fusesMultiplyAdds(const llvm::Function &function);

@@ -4,7 +4,6 @@
 #include "passes/ir/frames.h"
 #include "passes/ir/sites.h"
 #include "passes/profile/annotate.h"
-#include "passes/transforms/callees.h"
 #include "passes/transforms/clones.h"
 #include "passes/transforms/conditions.h"
 #include "passes/transforms/deferred_errno.h"
@@ -38,19 +37,6 @@ std::vector<Function *> definitions(Module &module) {
     if (!function.isDeclaration() && !function.hasOptNone())
       found.push_back(&function);
   return found;
-}
-
-Error applyProfile(Module &module, const BoundRecipe &bound) {
-  if (!uses(bound.recipe, entries::callees))
-    return annotateWithCounts(module, bound.counts);
-  // Annotating lowers `__builtin_expect`, but leaves the blocks as they were counted.
-  Expected<Flows> flows = flowsOf(module, bound.counts);
-  if (!flows)
-    return flows.takeError();
-  if (Error error = annotateWithCounts(module, bound.counts))
-    return error;
-  promoteLikelyCallees(module, *flows);
-  return Error::success();
 }
 
 void applyAttributes(Function &function, const Recipe &choices) {
@@ -124,11 +110,21 @@ void finishFunction(Function &function, const Recipe &choices, PassRunner &runne
 
 } // namespace
 
-Application::Application(BoundRecipe bound, bool pretendOldCpu, PassRunner runner)
-    : bound(std::move(bound)), pretendOldCpu(pretendOldCpu), runner(runner) {}
+Error promoteCallees(Module &module, PassRunner &runner) {
+  // With this option LLVM takes a local function's name from what `annotateWithValues` left on it.
+  ScopedOptions options;
+  if (Error error = options.set({{"icp-lto", "true"}}))
+    return error;
+  return runner.run("pgo-icall-prom", module);
+}
+
+Application::Application(BoundRecipe bound, const Request &request, PassRunner runner)
+    : bound(std::move(bound)), pretendOldCpu(request.pretendOldCpu),
+      isPostLink(request.stage == Request::PostLink), runner(runner) {
+  this->bound.pinsArithmetic |= isPostLink;
+}
 
 Error Application::keepRounding(Module &module) {
-
   const std::vector<Function *> functions = definitions(module);
   const auto all = make_pointee_range(functions);
   const bool folds = any_of(all, hasFoldables);
@@ -159,8 +155,15 @@ bool Application::wouldRoundOtherwise(Function &function, bool linkTimeFollows) 
                        mayYetFold(function, linkTimeFollows));
 }
 
-Error Application::start(Module &module) {
+Error Application::markAndAnnotate(Module &module) {
   if (Error error = keepRounding(module))
+    return error;
+  markSites(module, bound);
+  return hasProfile() ? annotateWithProfile(module, bound) : Error::success();
+}
+
+Error Application::start(Module &module) {
+  if (Error error = isPostLink ? Error::success() : markAndAnnotate(module))
     return error;
   ScopedOptions options;
   if (Error error = options.set(settingsOf(bound.recipe, Effect::UnitOption)))
@@ -168,10 +171,9 @@ Error Application::start(Module &module) {
   options.keep();
   silenceMissedHints(module.getContext());
 
-  const std::vector<Function *> chosen = markSites(module, bound);
-  if (uses(bound.recipe, entries::profile))
-    if (Error error = applyProfile(module, bound))
-      return error;
+  if (Error error = hasProfile() ? promoteCallees(module, runner) : Error::success())
+    return error;
+  const std::vector<Function *> chosen = chooseSites(module, bound.recipe);
   if (any_of(bound.recipe, changesInlining))
     protectRecursion(module);
   if (Error error = applyInlining(chosen, bound.recipe))
@@ -201,6 +203,9 @@ Error Application::afterInlining(Module &module, bool linkTimeFollows) {
   Cloner cloner(pretendOldCpu, runner);
   for (Function *function : definitions(module)) {
     framesAfterInlining[function->getName()] = frameBytes(*function);
+    if (hasProfile() && function->getEntryCount())
+      if (Error error = runner.run("pgo-memop-opt", *function))
+        return error;
     if (!workloadRan(*function) && siteName(*function).empty())
       continue;
     std::vector<StringRef> inlined =

@@ -1,16 +1,20 @@
 #pragma once
 
+#include "passes/recipe/request.h"
 #include "passes/transforms/pass_runner.h"
 
 #include <llvm/ADT/StringMap.h>
 
 namespace ct {
 
+/// Calls the usual targets of function pointers directly, behind a comparison.
+llvm::Error promoteCallees(llvm::Module &module, PassRunner &runner);
+
 /// The application of one recipe to one unit. Its stages are called in this order, from clang's
 /// extension points. An error means that the recipe is refused.
 class Application {
 public:
-  Application(BoundRecipe bound, bool pretendOldCpu, PassRunner runner);
+  Application(BoundRecipe bound, const Request &request, PassRunner runner);
 
   /// On the front end's code: options, the profile, marks, inlining; a replacement pipeline.
   llvm::Error start(llvm::Module &module);
@@ -31,6 +35,8 @@ public:
 
 private:
   llvm::Error keepRounding(llvm::Module &module);
+  llvm::Error markAndAnnotate(llvm::Module &module);
+  bool hasProfile() const { return isPostLink || uses(bound.recipe, entries::profile); }
   bool wouldRoundOtherwise(llvm::Function &function, bool linkTimeFollows);
   bool replacesPipeline() const;
   llvm::Error runReplacement(llvm::Module &module);
@@ -41,6 +47,7 @@ private:
 
   BoundRecipe bound;
   bool pretendOldCpu;
+  bool isPostLink; ///< The code has its marks, profile and pins already.
   PassRunner runner;
   /// By function name, from `afterInlining` on.
   llvm::StringMap<Recipe> choicesByFunction;

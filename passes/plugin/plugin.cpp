@@ -3,9 +3,11 @@
 
 #include "passes/ir/digest.h"
 #include "passes/plugin/application.h"
+#include "passes/plugin/pre_link.h"
 #include "passes/recipe/request.h"
 #include "passes/transforms/loop_hints.h"
 
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Plugins/PassPlugin.h>
@@ -40,21 +42,34 @@ Error appendReply(StringRef path, const Reply &reply) {
   return code ? createFileError(path, code) : Error::success();
 }
 
+void dropBodies(Module &module, ModuleAnalysisManager &analyses) {
+  for (Function &function : make_filter_range(module, std::not_fn(&Function::isDeclaration))) {
+    function.dropAllReferences();
+    IRBuilder(BasicBlock::Create(module.getContext(), "", &function)).CreateUnreachable();
+  }
+  analyses.invalidate(module, PreservedAnalyses::none());
+}
+
 /// What the stages of one pipeline share.
 struct Plugin {
   PassBuilder &builder;
   std::string requestPath;
   std::optional<Application> application;
+  bool hasBegun = false;   ///< The pipeline for ThinLTO's bitcode has our stages too.
   bool vectorises = false; ///< Whether the pipeline that is being built has a vectoriser.
 
   /// A fat LTO object goes through the later stages twice; the recipe belongs to the first time.
   bool active() const { return application && !application->finished(); }
 
   Error begin(Module &module, ModuleAnalysisManager &analyses, OptimizationLevel level) {
+    if (std::exchange(hasBegun, true))
+      return Error::success();
     Expected<Request> request = readRequest(requestPath);
     if (!request)
       return request.takeError();
-    std::string digest = request->boundRecipes.empty() ? "" : codeDigest(module);
+    const bool isPostLink = request->stage == Request::PostLink;
+    const std::string digest =
+        request->boundRecipes.empty() || isPostLink ? "" : codeDigest(module);
     auto bound =
         find_if(request->boundRecipes, [&](const BoundRecipe &o) { return o.digest == digest; });
     bool matched = bound != request->boundRecipes.end();
@@ -63,12 +78,18 @@ struct Plugin {
       return error;
     if (!matched || level == OptimizationLevel::O0)
       return Error::success();
+    if (const auto path = request->preLinkPaths.find(digest); path != request->preLinkPaths.end())
+      if (Error error = writePreLinkBitcode(module, *bound, builder, level, path->second))
+        return error;
+    if (request->stage == Request::PreLinkOnly) {
+      dropBodies(module, analyses);
+      return Error::success();
+    }
     bound->recipe = withoutRetired(std::move(bound->recipe));
-    if (bound->recipe.empty() && !bound->pinsArithmetic)
+    if (bound->recipe.empty() && !bound->pinsArithmetic && !isPostLink)
       return Error::success();
 
-    application.emplace(std::move(*bound), request->pretendOldCpu,
-                        PassRunner(builder, level, module, analyses));
+    application.emplace(std::move(*bound), *request, PassRunner(builder, level, module, analyses));
     return application->start(module);
   }
 

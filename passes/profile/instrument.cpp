@@ -3,6 +3,7 @@
 #include "passes/ir/sites.h"
 #include "passes/profile/probes.h"
 #include "passes/profile/profile.h"
+#include "passes/profile/values.h"
 #include "runtime/abi.h"
 
 #include <llvm/IR/DebugInfo.h>
@@ -99,11 +100,13 @@ void allowUnoptimisedChecks(llvm::Module &module) {
 void instrument(llvm::Module &module, llvm::StringRef countsPath, bool simulate) {
   llvm::StripDebugInfo(module);
   const std::vector<CounterLayout> layouts = unitLayout(module);
-  const uint64_t size = counterCount(layouts);
+  const uint64_t size = counterCount(layouts) + valueCounterCount(layouts);
   if (size == 0)
     return;
 
   llvm::GlobalVariable *counters = addCounters(module, size);
+  // The sites are those of the front end's code, and each is a call, so the sources stay the same.
+  countValues(layouts, counters, counterCount(layouts));
   uint64_t first = 0;
   for (const CounterLayout &layout : layouts) {
     // After `longjmp` a local on the stack has its last value, which programs come to rely on.

@@ -4,6 +4,7 @@
 #include "passes/ir/frontend.h"
 #include "passes/profile/costs.h"
 #include "passes/profile/tally.h"
+#include "passes/profile/values.h"
 #include "support/format.h"
 
 #include <llvm/IR/Module.h>
@@ -31,10 +32,10 @@ llvm::Expected<UnitProfile> readUnitProfile(const std::string &bitcodePath,
   if (!module)
     return module.takeError();
   const std::vector<CounterLayout> layouts = unitLayout(**module);
-  if (counters->size() != counterCount(layouts))
+  if (const size_t needed = counterCount(layouts) + valueCounterCount(layouts);
+      counters->size() != needed)
     return llvm::createStringError(std::format("'{}' has {} counters, but '{}' needs {}",
-                                               countsPath, counters->size(), bitcodePath,
-                                               counterCount(layouts)));
+                                               countsPath, counters->size(), bitcodePath, needed));
 
   UnitProfile profile = {.digest = codeDigest(**module)};
   Flows flows;
@@ -49,6 +50,7 @@ llvm::Expected<UnitProfile> readUnitProfile(const std::string &bitcodePath,
       counts.push_back(own[source]);
     flows.try_emplace(layout.function, layout, counts);
   }
+  profile.values = commonValues(layouts, flows, rest);
   explainCosts(**module, flows, profile);
   return profile;
 }

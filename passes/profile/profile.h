@@ -28,6 +28,7 @@ struct FunctionProfile {
 struct UnitProfile {
   std::string digest;
   Counts counts;
+  Values values;
   std::vector<FunctionProfile> functions; ///< Costliest first.
   /// Software counters by name. They add up over units; `TOT_INS` is always there.
   Events counters;

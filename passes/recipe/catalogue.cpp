@@ -31,6 +31,7 @@ const Entry *findEntry(llvm::StringRef name) {
 bool isRetired(llvm::StringRef name) {
   // docs/reliability.md has the reasons.
   static constexpr llvm::StringRef retired[] = {"distribute",
+                                                "likely-callees",
                                                 "pass.dfa-jump-threading",
                                                 "pass.gvn-hoist",
                                                 "pass.loop-flatten",

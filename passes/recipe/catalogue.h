@@ -67,9 +67,8 @@ bool isRetired(llvm::StringRef name);
 
 /// Entries that the driver has to know by name.
 namespace entries {
-inline constexpr const char *pipeline = "pipeline";      ///< Unit: `replace`.
-inline constexpr const char *profile = "profile";        ///< Unit: use the workload's counts.
-inline constexpr const char *callees = "likely-callees"; ///< Unit: needs `profile`.
+inline constexpr const char *pipeline = "pipeline"; ///< Unit: `replace`.
+inline constexpr const char *profile = "profile";   ///< Unit: use the workload's counts.
 inline constexpr const char *prefetchHashed = "prefetch-hashed"; ///< Function: a distance.
 inline constexpr const char *clone = "clone";                    ///< Function: `avx2` or `avx512`.
 inline constexpr const char *conditions = "conditions"; ///< Function: `select` or `branch`.

@@ -144,13 +144,20 @@ bool fromJSON(const llvm::json::Value &value, Choice &choice, llvm::json::Path p
 }
 
 llvm::json::Value toJSON(const BoundRecipe &bound) {
-  llvm::json::Object counts;
-  for (const auto &[function, counters] : bound.counts)
-    counts[function] = counters;
+  const auto toObject = [](const Counts &counts) {
+    llvm::json::Object object;
+    for (const auto &[function, numbers] : counts)
+      object[function] = numbers;
+    return object;
+  };
   llvm::json::Object object{
-      {"digest", bound.digest}, {"recipe", bound.recipe}, {"counts", std::move(counts)}};
+      {"digest", bound.digest}, {"recipe", bound.recipe}, {"counts", toObject(bound.counts)}};
   if (bound.pinsArithmetic)
     object["pinsArithmetic"] = true;
+  if (!bound.values.empty())
+    object["values"] = toObject(bound.values);
+  if (bound.hotCount)
+    object["hotCount"] = bound.hotCount;
   return object;
 }
 
@@ -158,7 +165,8 @@ bool fromJSON(const llvm::json::Value &value, BoundRecipe &bound, llvm::json::Pa
   bound = {};
   llvm::json::ObjectMapper object(value, path);
   if (!object || !object.map("digest", bound.digest) || !object.map("recipe", bound.recipe) ||
-      !object.mapOptional("counts", bound.counts) ||
+      !object.mapOptional("counts", bound.counts) || !object.mapOptional("values", bound.values) ||
+      !object.mapOptional("hotCount", bound.hotCount) ||
       !object.mapOptional("pinsArithmetic", bound.pinsArithmetic))
     return false;
   return bound.recipe.size() <= maxChoices || refuse(path.field("recipe"), "too many choices");

@@ -67,6 +67,9 @@ bool isInCatalogue(const Choice &choice, llvm::json::Path path);
 /// out. The counters are left empty where no recipe uses them.
 using Counts = std::map<std::string, std::vector<uint64_t>>;
 
+/// For each function, triples of a site's index in `valueSites`, a value seen there, and its count.
+using Values = std::map<std::string, std::vector<uint64_t>>;
+
 /// A recipe with the code that it is for.
 struct BoundRecipe {
   std::string digest; ///< See `codeDigest`.
@@ -74,6 +77,9 @@ struct BoundRecipe {
   Counts counts;
   /// Clang's build of this code was seen to fold no floating point. See passes/ir/arithmetic.h.
   bool pinsArithmetic = false;
+  Values values;
+  /// A block that ran this often is hot in the whole program. With 0 the unit's counts decide.
+  uint64_t hotCount = 0;
 };
 
 llvm::json::Value toJSON(const BoundRecipe &bound);

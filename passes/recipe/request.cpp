@@ -3,7 +3,12 @@
 namespace ct {
 
 llvm::json::Value toJSON(const Request &request) {
+  llvm::json::Object preLinkPaths;
+  for (const auto &[digest, path] : request.preLinkPaths)
+    preLinkPaths[digest] = path;
   return llvm::json::Object{{"offers", request.boundRecipes},
+                            {"preLink", std::move(preLinkPaths)},
+                            {"stage", static_cast<int>(request.stage)},
                             {"reply", request.replyPath},
                             {"pretendOldCpu", request.pretendOldCpu}};
 }
@@ -11,9 +16,14 @@ llvm::json::Value toJSON(const Request &request) {
 bool fromJSON(const llvm::json::Value &value, Request &request, llvm::json::Path path) {
   request = {};
   llvm::json::ObjectMapper object(value, path);
-  return object && object.map("offers", request.boundRecipes) &&
-         object.mapOptional("reply", request.replyPath) &&
-         object.mapOptional("pretendOldCpu", request.pretendOldCpu);
+  int stage = Request::Whole;
+  const bool isWhole = object && object.map("offers", request.boundRecipes) &&
+                       object.mapOptional("reply", request.replyPath) &&
+                       object.mapOptional("pretendOldCpu", request.pretendOldCpu) &&
+                       object.mapOptional("preLink", request.preLinkPaths) &&
+                       object.mapOptional("stage", stage);
+  request.stage = static_cast<Request::Stage>(stage);
+  return isWhole;
 }
 
 llvm::json::Value toJSON(const Reply &reply) {

@@ -15,6 +15,14 @@ struct Request {
   /// Makes every CPU check answer no, with the machine code unchanged, so that the code for older
   /// CPUs can be checked on this one.
   bool pretendOldCpu = false;
+
+  /// A digest -> where to write that code's bitcode for ThinLTO, besides compiling it.
+  std::map<std::string, std::string> preLinkPaths;
+  enum Stage {
+    Whole,
+    PreLinkOnly, ///< Only that bitcode is wanted, so the object is left empty.
+    PostLink,    ///< The input is such bitcode after the thin link. It takes the first recipe.
+  } stage = Whole;
 };
 
 struct Reply {

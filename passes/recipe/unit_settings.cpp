@@ -31,11 +31,11 @@ std::vector<Entry> unitSettings() {
   // clang-format off
   return {
     special(entries::pipeline, {"replace"}, 0, "run the recipe's passes instead of clang's"),
-    // LLVM would optimise for size whatever seems not to have run.
+    // LLVM would optimise for size whatever seems not to have run. Its scaling of the counts of sizes
+    // would overflow with ours of blocks.
     option(entries::profile, {"on"}, Anything, 10,
-           "optimise with the workload's branch and call counts", "pgso=false"),
-    special(entries::callees, {"on"}, 3, "call the likely target of a function pointer directly",
-            entries::profile),
+           "optimise with the workload's branch and call counts",
+           "pgso=false pgo-memop-scale-count=false"),
 
     option("inline-instruction-cost", {"1", "2", "3", "10"}, Calls, 6,
            "what the inliner charges for an instruction (5)", "inline-instr-cost={}"),

@@ -64,19 +64,6 @@ bool canClone(const Function &function) {
          none_of(instructions(function), preventsClone);
 }
 
-/// Without FMA the baseline rounds the product, so the clone must too.
-void splitMultiplyAdds(Function &function) {
-  for (Instruction &instruction : make_early_inc_range(instructions(function))) {
-    auto *call = dyn_cast<IntrinsicInst>(&instruction);
-    if (!call || call->getIntrinsicID() != Intrinsic::fmuladd)
-      continue;
-    IRBuilder<> builder(call);
-    Value *product = builder.CreateFMul(call->getArgOperand(0), call->getArgOperand(1));
-    call->replaceAllUsesWith(builder.CreateFAdd(product, call->getArgOperand(2)));
-    call->eraseFromParent();
-  }
-}
-
 Function &copyOf(Function &function, StringRef suffix) {
   ValueToValueMapTy map;
   Function &copy = *CloneFunction(&function, map);

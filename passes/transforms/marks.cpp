@@ -18,6 +18,10 @@ namespace {
 constexpr StringLiteral ranAttribute = "clang-tune-ran";
 constexpr StringLiteral siteAttribute = "clang-tune-site";
 
+bool isNamedIn(const Recipe &recipe, StringRef function) {
+  return any_of(recipe, [&](const Choice &choice) { return choice.function == function; });
+}
+
 void markLoops(Function &function, const BoundRecipe &bound) {
   const LoopInfo loops{DominatorTree(function)};
   const auto counters = bound.counts.find(function.getName().str());
@@ -28,31 +32,55 @@ void markLoops(Function &function, const BoundRecipe &bound) {
     // No choice names a loop that is marked -2, so the user's word stands.
     const int index = hasPragma(*loop) ? -2 : static_cast<int>(position);
     tagLoop(*loop, {function.getName(), index, trips.lookup(loop)});
-    addHints(*loop,
-             settingsOf(choicesAt(bound.recipe, function.getName(), index), Effect::EarlyLoopHint));
   }
 }
 
 } // namespace
 
-std::vector<Function *> markSites(Module &module, const BoundRecipe &bound) {
-  StringSet<> named;
-  for (const Choice &choice : bound.recipe)
-    named.insert(choice.function);
-
-  std::vector<Function *> chosen;
+void markSites(Module &module, const BoundRecipe &bound, bool anyMayBeChosen) {
   for (Function &function : module) {
     if (function.isDeclaration() || function.hasOptNone() || !function.hasName())
       continue;
-    if (bound.counts.contains(function.getName().str()))
+    const std::string name = function.getName().str();
+    if (bound.counts.contains(name))
       function.addFnAttr(ranAttribute);
-    if (!named.contains(function.getName()))
+    if (anyMayBeChosen ? workloadRan(function) : isNamedIn(bound.recipe, name)) {
+      function.addFnAttr(siteAttribute, name);
+      markLoops(function, bound);
+    }
+  }
+}
+
+std::vector<Function *> chooseSites(Module &module, const Recipe &recipe) {
+  std::vector<Function *> chosen;
+  for (Function &function : module) {
+    if (siteName(function).empty() || function.isDeclaration())
       continue;
-    function.addFnAttr(siteAttribute, function.getName());
-    markLoops(function, bound);
-    chosen.push_back(&function);
+    const LoopInfo loops{DominatorTree(function)};
+    for (Loop *loop : loops.getLoopsInPreorder())
+      if (const std::optional<LoopSite> site = siteOf(*loop))
+        addHints(*loop,
+                 settingsOf(choicesAt(recipe, site->function, site->index), Effect::EarlyLoopHint));
+    if (isNamedIn(recipe, siteName(function)))
+      chosen.push_back(&function);
+    else
+      function.removeFnAttr(siteAttribute);
   }
   return chosen;
+}
+
+std::set<std::string> sitesIn(Module &module) {
+  std::set<std::string> names;
+  for (Function &function : module) {
+    if (siteName(function).empty() || function.isDeclaration())
+      continue;
+    names.emplace(siteName(function));
+    const LoopInfo loops{DominatorTree(function)};
+    for (const Loop *loop : loops.getLoopsInPreorder())
+      if (const std::optional<LoopSite> site = siteOf(*loop))
+        names.emplace(site->function);
+  }
+  return names;
 }
 
 void removeMarks(Module &module) {

@@ -7,6 +7,8 @@
 
 #include "passes/recipe/recipe.h"
 
+#include <set>
+
 namespace llvm {
 class Function;
 class LoopInfo;
@@ -15,9 +17,14 @@ class Module;
 
 namespace ct {
 
-/// Marks the functions that the workload ran, and the chosen functions with their loops. Returns
-/// the chosen ones, in module order.
-std::vector<llvm::Function *> markSites(llvm::Module &module, const BoundRecipe &bound);
+/// Marks the functions that the workload ran, and the chosen functions with their loops. With
+/// `anyMayBeChosen`, all that ran count as chosen.
+void markSites(llvm::Module &module, const BoundRecipe &bound, bool anyMayBeChosen = false);
+/// Adds the early loop hints, and unmarks the functions that the recipe does not name. Returns the
+/// others, in module order.
+std::vector<llvm::Function *> chooseSites(llvm::Module &module, const Recipe &recipe);
+/// The marked functions whose code the module holds, inlined or not.
+std::set<std::string> sitesIn(llvm::Module &module);
 void removeMarks(llvm::Module &module);
 
 /// These also answer for the copies that LLVM makes of a function.

@@ -18,4 +18,4 @@ refused() {
 refused 's/"recipe": \[/&{"set":"lsr","to":"off"},/' 'an edit or a merge'
 refused 's/"recipe": \[/&{"set":"-fplugin=evil.so","to":"on"},/' damaged
 refused 's/^ *"low".*/<<<<<<< HEAD\n&\n=======\n&\n>>>>>>> theirs/' 'conflict markers'
-refused 's/"format": 1/"format": 2/' 'upgrade clang-tune'
+refused 's/"format": 2/"format": 3/' 'upgrade clang-tune'

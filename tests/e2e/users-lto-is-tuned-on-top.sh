@@ -3,9 +3,11 @@
 
 # Without the attribute, link-time optimisation would inline the one call by itself.
 edit hot.c 's/^int step/__attribute__((used)) int step/'
-flags='-O3 -flto=thin -fuse-ld=lld -Qunused-arguments'
-make CFLAGS="$flags"
-takes "$PLAIN" ./app
-tune_wins -- ./app
-make CFLAGS="$flags"
-takes "$TUNED" ./app
+for kind in thin full; do
+  flags="-O3 -flto=$kind -fuse-ld=lld -Qunused-arguments"
+  make -B CFLAGS="$flags"
+  takes "$((PLAIN / 2))" ./app across
+  tune_wins -- ./app across
+  make CFLAGS="$flags"
+  takes "$MERGED" ./app across
+done

@@ -1,6 +1,7 @@
 // One libFuzzer program for all our parsers. FUZZ names the one to feed.
 
 #include "driver/cache/cache.h"
+#include "driver/cache/rider.h"
 #include "driver/cli/settings.h"
 #include "driver/oracle/text_mask.h"
 #include "driver/project/fingerprint.h"
@@ -39,7 +40,7 @@ void cache(StringRef text) {
   const Cache cache(folder());
   for (const char *name : {"units/a.c.json", "links/a.json", "pending.json"})
     llvm::cantFail(writeFile(folder() / name, text));
-  llvm::consumeError(cache.linkTuning("a").takeError());
+  riderOf(text);
   for (const Tuning &tuning :
        llvm::expectedToOptional(cache.tuningsLike("a.c")).value_or(std::vector<Tuning>()))
     if (llvm::cantFail(llvm::json::parse<Tuning>(toJsonText(tuning))).bound.recipe !=

@@ -5,11 +5,6 @@
 namespace ct {
 namespace {
 
-bool callsThroughPointers(const Events &counters) {
-  return counters.contains("CALL_INDIRECT") &&
-         counters.at("CALL_INDIRECT") > 1e-4 * counters.at("TOT_INS");
-}
-
 Choice widestClone() {
   return {entries::clone, findEntry(entries::clone)->values.back().str(), hotCode};
 }
@@ -17,17 +12,13 @@ Choice widestClone() {
 } // namespace
 
 std::vector<Candidate> openingsFor(const HotCode &code) {
-  Candidate profiled(code.units.size()), merged(code.units.size());
-  for (auto [recipe, unit] : llvm::zip(profiled.recipes, code.units)) {
-    recipe = {{entries::profile, "on"}};
-    if (callsThroughPointers(unit.profile.counters))
-      choose(recipe, {entries::callees, "on"});
-  }
+  Candidate profiled(code.units.size());
+  std::ranges::fill(profiled.recipes, Recipe{{entries::profile, "on"}});
+  Candidate floor = profiled, merged = profiled;
+  floor.merged = code.gainsByMerging;
   merged.merged = code.canMerge;
-  Candidate both = profiled;
-  both.merged = code.mergesSeveral;
   Recipe nests = {widestClone(), {entries::polly, "on", hotCode}};
-  std::vector<Candidate> candidates = {both, specialise(nests, code),
+  std::vector<Candidate> candidates = {floor, specialise(nests, code),
                                        specialise({widestClone()}, code), merged, profiled};
   // Values that LLVM carries from one iteration to the next tie a stencil's loops in their order.
   nests.push_back({"load-pre", "off"});

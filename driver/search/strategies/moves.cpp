@@ -107,10 +107,8 @@ void Moves::change(Candidate &candidate) {
       pickValue(entry, present == recipe.end() || redraw ? nullptr : &*present);
   choice.value = value.value_or("");
   // One function's gain may be too small to see, where the same gain in all of them is not.
-  // Merged units are one compile, and so always share their options.
-  const bool everywhere = entry.scope == Scope::Unit
-                              ? candidate.merged || chance(0.3)
-                              : entry.scope == Scope::Function && !redraw && chance(0.3);
+  const bool everywhere =
+      (entry.scope == Scope::Unit || (entry.scope == Scope::Function && !redraw)) && chance(0.3);
   for (const Site &target : sites) {
     const bool fits = entry.scope == Scope::Unit || suits(entry, *target.function);
     if (target.function != site.function && (!everywhere || !fits))
@@ -127,7 +125,7 @@ void Moves::change(Candidate &candidate) {
 
 Candidate Moves::randomCandidate() {
   Candidate candidate(code.units.size());
-  candidate.merged = code.mergesSeveral && chance(0.5);
+  candidate.merged = code.gainsByMerging && chance(0.5);
   do
     change(candidate);
   while (chance(0.75));

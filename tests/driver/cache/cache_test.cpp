@@ -71,7 +71,7 @@ TEST_CASE_FIXTURE(Fixture, "a cache can only select catalogue entries") {
 }
 
 TEST_CASE_FIXTURE(Fixture, "a newer format is named") {
-  CHECK(problemAfter("\"format\": 1", "\"format\": 2").find("has format 2") != std::string::npos);
+  CHECK(problemAfter("\"format\": 2", "\"format\": 3").find("has format 3") != std::string::npos);
 }
 
 TEST_CASE_FIXTURE(Fixture, "conflict markers are damage") {

@@ -30,17 +30,26 @@ TEST_CASE_FIXTURE(Format1, "a unit's tuning in format 1 opens whole") {
   CHECK(tuning.confirmed.speedup == 2);
   CHECK(tuning.confirmed.cpu == "znver5");
   CHECK(tuning.dependencies.contains("program.h"));
-  CHECK(tuning.mergedInto == Arguments{"app"});
+  CHECK(tuning.merged->image == "app");
   CHECK(tuning.explanation.functions.at(0).line == 7);
 }
 
-TEST_CASE_FIXTURE(Format1, "a link's tuning in format 1 opens whole") {
-  const LinkTuning tuning = must(cache.linkTuning("app")).value();
-  CHECK(describe(tuning.bound.recipe) == "profile=on");
-  CHECK(tuning.bound.counts.size() == 3);
-  CHECK(tuning.members.at(1).name == "helper.c");
-  CHECK(tuning.confirmed.speedup == 4);
-  CHECK(tuning.explanation.worth.at(0).label == "merge");
+TEST_CASE_FIXTURE(Format1, "a link's tuning in format 1 opens whole, and stays so after a write") {
+  for (const bool hasLinkFile : {true, false}) {
+    CHECK(isFile(cache.directory() / "links/app.json") == hasLinkFile);
+    for (const auto &[source, function] :
+         {std::pair("hot.c", "step"), std::pair("helper.c", "help")}) {
+      const Tuning tuning = must(cache.tuningsLike(source)).at(0);
+      const Membership &merged = tuning.merged.value();
+      CHECK(describe(merged.recipe) == "profile=on");
+      CHECK(merged.members == 2);
+      CHECK(merged.confirmed.speedup == 4);
+      CHECK(merged.explanation.worth.at(0).label == "merge");
+      CHECK(merged.explanation.functions.at(0).name == function);
+      CHECK(tuning.bound.counts.at(function).front() == 20000);
+    }
+    must(CacheEdit(cache).commit());
+  }
 }
 
 TEST_CASE_FIXTURE(Format1, "a local base in format 1 opens whole") {

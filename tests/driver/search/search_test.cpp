@@ -318,13 +318,17 @@ TEST_CASE("a search that finds nothing ends before a long budget does") {
   CHECK(evaluator.now() < Instant(6min));
 }
 
-TEST_CASE("the first candidate for code that calls through pointers calls its targets directly") {
-  HotCode calling = code;
-  calling.units.front().profile.counters = {{"TOT_INS", 1000}, {"CALL_INDIRECT", 1}};
+TEST_CASE("the first candidate is the profile with merging, and a slow build runs it by itself") {
+  HotCode merging = code;
+  merging.canMerge = merging.gainsByMerging = true;
   SimulatedEvaluator evaluator(1, [](const Candidate &) { return 1.0; });
-  const CandidateSet tried(evaluator, 1);
-  CHECK(uses(*makeAuto({calling})->propose(tried, 0), entries::callees));
-  CHECK_FALSE(uses(*makeAuto({code})->propose(tried, 0), entries::callees));
+  CandidateSet tried(evaluator, 1);
+  const Schedule schedule(tried, {10s}, Deadline(10s));
+  llvm::consumeError(
+      search(tried, *makeAuto({merging}), schedule, SIZE_MAX, [] { return fail("one round"); }));
+  REQUIRE(tried.race.size() == 1);
+  CHECK(tried.timedCandidates().back().merged);
+  CHECK(describe(tried.timedCandidates().back().recipes.front()) == "profile=on");
 }
 
 TEST_CASE("no more candidates run than --evaluations allows") {

@@ -38,7 +38,6 @@ const Witnesses witnesses[] = {
      "vector-interleave=1 all-cmovs-to-branches=on defer-errno=on "
      "keep-rolled=on vector-width=1 interleave=1 predicated-tail=on clone=avx2"},
     {"loops.c", "clone=avx512 ", "tail-merging=off vector-bits=128 gathers=on"},
-    {"pointers.c", "profile=on ", "likely-callees=on"},
     {"tables.c", "", "prefetch-hashed=2 prefetch-indexed=8"},
     {"nests.c", "", "polly=on"},
     {"nests.c", "polly=on ",

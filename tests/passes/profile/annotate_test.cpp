@@ -56,7 +56,7 @@ struct Optimiser {
 TEST_CASE_FIXTURE(Units, "counts become weights, and code that did not run gets no count") {
   const Counts counts = profileProgram("a.c", program).counts;
   const auto unit = load("a.c");
-  must(annotateWithCounts(*unit, counts));
+  must(annotateWithProfile(*unit, {.counts = counts}));
   CHECK_FALSE(llvm::verifyModule(*unit, &llvm::errs()));
   CHECK(firstWeights(*unit, "choose") == Weights{128000001, 64000001, 64000001, 1});
   CHECK(firstWeights(*unit, "pick") == Weights{25601, 255974401});
@@ -87,7 +87,7 @@ TEST_CASE_FIXTURE(Units, "a loop that only longjmp leaves makes nothing hotter t
     })")
                             .counts;
   const auto unit = load("a.c");
-  must(annotateWithCounts(*unit, counts));
+  must(annotateWithProfile(*unit, {.counts = counts}));
   const llvm::ProfileSummaryInfo summary(*unit);
   CHECK(summary.isFunctionEntryHot(unit->getFunction("busy")));
   CHECK_FALSE(summary.isFunctionEntryHot(unit->getFunction("yield")));
@@ -102,7 +102,7 @@ TEST_CASE_FIXTURE(Units, "a loop that only longjmp leaves makes nothing hotter t
 TEST_CASE_FIXTURE(Units, "counts from a cache are not trusted") {
   const auto unit = module("a.c", "void g(void); void f(int x) { if (x) g(); }");
   const auto message = [&](const Counts &counts) {
-    return llvm::toString(annotateWithCounts(*unit, counts));
+    return llvm::toString(annotateWithProfile(*unit, {.counts = counts}));
   };
   CHECK(message({{"f", {1, 1}}}) == "the profile has 2 counters for 'f', which needs 4");
   CHECK(message({{"f", {1, 1, 1, 1}}, {"g", {1}}}) ==
@@ -115,10 +115,47 @@ TEST_CASE_FIXTURE(Units, "counts from a cache are not trusted") {
   CHECK(unit->getFunction("f")->getEntryCount()->getCount() < uint64_t{1} << 57);
 }
 
+TEST_CASE("the hot count is the least among those that make up 99% of all units' counts") {
+  const Counts large = {{"f", {9000, 950}}}, small = {{"g", {30, 20}}};
+  CHECK(hotCountOf({&large, &small}) == 950);
+  CHECK(hotCountOf(&small) == 20);
+  CHECK(hotCountOf({}) == 1);
+}
+
+TEST_CASE_FIXTURE(Units, "targets and sizes are counted in threads and forks, however they end") {
+  const UnitProfile profile = profileProgram("a.c", R"(
+    #include <pthread.h>
+    #include <signal.h>
+    #include <stdlib.h>
+    #include <string.h>
+    #include <sys/wait.h>
+    #include <unistd.h>
+    static int usual(int x) { return x; }
+    int rare(int x) { return -x; }
+    char from[99], to[99];
+    void *work(void *unused) {
+      for (int i = 0; i < 1000; ++i)
+        memcpy(to, from, (i % 10 < 7 ? usual : i % 10 < 9 ? rare : abs)(0) + 24);
+      return 0;
+    }
+    int main(void) {
+      pthread_t thread;
+      pthread_create(&thread, 0, work, 0);
+      pthread_join(thread, 0);
+      if (!fork()) work(0), _exit(0);
+      wait(0);
+      if (!fork()) work(0), raise(SIGTERM);
+      wait(0);
+    })");
+  CHECK(profile.values.at("work") == std::vector<uint64_t>{0, llvm::MD5Hash("a.c;usual"), 2100, 0,
+                                                           llvm::MD5Hash("rare"), 600, 1, 24,
+                                                           3000});
+}
+
 TEST_CASE_FIXTURE(Units, "a module that has a profile keeps it") {
   const auto unit = module("a.c", "void g(void); void f(int x) { if (x) g(); }");
-  must(annotateWithCounts(*unit, {{"f", {10, 3, 10, 3}}}));
-  must(annotateWithCounts(*unit, {{"f", {10, 9, 10, 9}}}));
+  must(annotateWithProfile(*unit, {.counts = {{"f", {10, 3, 10, 3}}}}));
+  must(annotateWithProfile(*unit, {.counts = {{"f", {10, 9, 10, 9}}}}));
   CHECK(firstWeights(*unit, "f") == Weights{769, 1793});
 }
 
