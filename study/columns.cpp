@@ -96,17 +96,17 @@ llvm::Expected<std::string> tabulateColumns(llvm::ArrayRef<std::string> files) {
     text += "| " + file.stem().string();
     for (auto [column, cell] : llvm::zip(columns, cells)) {
       column.push_back(100 * (cell.speedup - 1));
-      text += std::format(" | {:.1f}", column.back());
+      text += formatText(" | {:.1f}", column.back());
     }
-    text += std::format(" | {} |\n", percent(1.0 * cells.back().tried / cells.back().offered));
+    text += formatText(" | {} |\n", percent(1.0 * cells.back().tried / cells.back().offered));
   }
   std::string mean = "| **API**", meanOfImproved = "| **APIE**", improved = "| **NBI**";
   for (const std::vector<double> &column : columns) {
     const double sum = std::reduce(column.begin(), column.end());
     const auto count = llvm::count_if(column, [](double percent) { return percent > 0; });
-    mean += std::format(" | {:.1f}", sum / column.size());
-    meanOfImproved += std::format(" | {:.1f}", count ? sum / count : 0);
-    improved += std::format(" | {}", count);
+    mean += formatText(" | {:.1f}", sum / column.size());
+    meanOfImproved += formatText(" | {:.1f}", count ? sum / count : 0);
+    improved += formatText(" | {}", count);
   }
   return text + mean + " | |\n" + meanOfImproved + " | |\n" + improved + " | |\n";
 }

@@ -51,7 +51,7 @@ std::string tableOf(const Searches &searches, double Step::*cost, const char *un
                     const std::vector<int> &limits) {
   std::string text = "| Strategy |", rule = "|---|";
   for (const int limit : limits) {
-    text += std::format(" {} {} |", limit, unit);
+    text += formatText(" {} {} |", limit, unit);
     rule += "---|";
   }
   text += "\n" + rule + "\n";
@@ -59,7 +59,7 @@ std::string tableOf(const Searches &searches, double Step::*cost, const char *un
     text += "| " + strategy;
     for (const int limit : limits) {
       const Step mean = meanAt(programs, cost, limit);
-      text += std::format(" | {:.2f} ({:.0f})", mean.speedup, mean.runs);
+      text += formatText(" | {:.2f} ({:.0f})", mean.speedup, mean.runs);
     }
     text += " |\n";
   }
@@ -71,10 +71,10 @@ std::string tableByProgram(const Searches &searches) {
                      "then |\n|---|---|---|---|---|---|\n";
   for (const auto &[strategy, programs] : searches)
     for (const auto &program : programs)
-      text += std::format("| {} | {} | {} | {:.2f} | {:.2f} | {:.0f} |\n", program.first, strategy,
-                          program.second.size(), meanAt({program}, &Step::evaluations, 20).speedup,
-                          meanAt({program}, &Step::evaluations, INFINITY).speedup,
-                          program.second.front().steps.back().evaluations);
+      text += formatText("| {} | {} | {} | {:.2f} | {:.2f} | {:.0f} |\n", program.first, strategy,
+                         program.second.size(), meanAt({program}, &Step::evaluations, 20).speedup,
+                         meanAt({program}, &Step::evaluations, INFINITY).speedup,
+                         program.second.front().steps.back().evaluations);
   return text;
 }
 

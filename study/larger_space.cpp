@@ -55,10 +55,10 @@ std::string rankingRowFor(const Table &table) {
       for (auto [sum, count] : llvm::zip(sums, tries))
         sum += gainOf(large, one, count) / repeats;
   }
-  std::string text = std::format(" {} | {} |", std::min(small.size(), samples), large.size());
+  std::string text = formatText(" {} | {} |", std::min(small.size(), samples), large.size());
   for (const auto &sums : gains)
-    text += std::format(" {:.2f}, {:.2f}, {:.2f} |", sums[0], sums[1], sums[2]);
-  return text + std::format(" {:.2f} |", gainOf(large, shuffled, large.size()));
+    text += formatText(" {:.2f}, {:.2f}, {:.2f} |", sums[0], sums[1], sums[2]);
+  return text + formatText(" {:.2f} |", gainOf(large, shuffled, large.size()));
 }
 
 } // namespace

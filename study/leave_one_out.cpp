@@ -48,10 +48,10 @@ std::string rowFor(const KnowledgeBase &base, const Clustering &clustering) {
     wins += gain > chance + 0.01;
     losses += gain < chance - 0.01;
   }
-  return std::format("| {}, {}-{} | {:.1f} | {:.3f} | {:.3f} | {} | {} | {:.0f} ms |\n",
-                     clustering.method, clustering.fewest, clustering.most, sizes / base.size(),
-                     std::exp(byCluster / base.size()), std::exp(byChance / base.size()), wins,
-                     losses, 1000 * slowest);
+  return formatText("| {}, {}-{} | {:.1f} | {:.3f} | {:.3f} | {} | {} | {:.0f} ms |\n",
+                    clustering.method, clustering.fewest, clustering.most, sizes / base.size(),
+                    std::exp(byCluster / base.size()), std::exp(byChance / base.size()), wins,
+                    losses, 1000 * slowest);
 }
 
 } // namespace

@@ -93,8 +93,8 @@ llvm::Expected<std::string> findMiscompiles(Live &live, const Workload &other, s
     }
     CT_CHECK(checker.check(candidates));
   }
-  std::string text = std::format("pairs {} wrong {} unbuilt {}\n", checker.seen.size() - 1,
-                                 checker.faults.size(), checker.unbuilt);
+  std::string text = formatText("pairs {} wrong {} unbuilt {}\n", checker.seen.size() - 1,
+                                checker.faults.size(), checker.unbuilt);
   for (const std::string &fault : checker.faults)
     text += fault + "\n";
   return text;

@@ -170,15 +170,15 @@ llvm::Expected<std::string> comparePredictors(llvm::ArrayRef<std::string> files,
         continue;
       curves.back().points.push_back({static_cast<double>(size), sums[0] / count});
       text +=
-          std::format("| {} | {} | {} | {:.2f} | {:.2f} | {:.3f} | {:.2f} |\n", name, size, count,
-                      sums[0] / count, deviations / count, sums[1] / count, sums[2] / count);
+          formatText("| {} | {} | {} | {:.2f} | {:.2f} | {:.3f} | {:.2f} |\n", name, size, count,
+                     sums[0] / count, deviations / count, sums[1] / count, sums[2] / count);
     }
   }
   CT_CHECK(writeFile(plot, drawChart({"samples", true}, {"correlation"}, curves)));
   double ceiling = 0;
   for (const Table &table : tables)
     ceiling += ceilingOf(table) / tables.size();
-  return text + std::format("\nNoise limits the correlation to {:.2f}.\n", ceiling);
+  return text + formatText("\nNoise limits the correlation to {:.2f}.\n", ceiling);
 }
 
 } // namespace ct

@@ -102,8 +102,8 @@ private:
   }
   llvm::Error compile(BuildId build) const {
     return runToSuccess(
-        {{clangPath(false), "-O2", std::format("-DSPARE={}", build == planted ? 1 : 5),
-          std::format("-DNAME={}", build + 1), folder / "loop.c", "-o",
+        {{clangPath(false), "-O2", formatText("-DSPARE={}", build == planted ? 1 : 5),
+          formatText("-DNAME={}", build + 1), folder / "loop.c", "-o",
           folder / std::to_string(build)}},
         {});
   }
@@ -133,7 +133,7 @@ llvm::Expected<std::string> findPlantedGain(uint64_t seed, bool inTurn) {
                   [] { return llvm::Error::success(); }));
   CT_TRY(verdict, judge(tried, schedule, seed, 0));
   const bool isPlanted = verdict.finalist && verdict.finalist->candidate == numbered(planted);
-  return std::format(
+  return formatText(
       "{}: {:.3f}x after {:.0f} s; runs of {:.0f} ms {}, one pair deviates by {:.1f}%\n",
       verdict.accepted ? (isPlanted ? "found" : "false win")
       : isPlanted      ? "not confirmed"

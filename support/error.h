@@ -9,7 +9,7 @@ namespace ct {
 /// An error for the user: lower case, naming what is at fault and how to go on.
 template <typename... Values>
 llvm::Error fail(std::format_string<Values...> format, Values &&...values) {
-  return llvm::createStringError(std::format(format, std::forward<Values>(values)...));
+  return llvm::createStringError(formatText(format, std::forward<Values>(values)...));
 }
 
 } // namespace ct

@@ -1,4 +1,5 @@
-// Lets std::format print LLVM's strings. Without this it takes a StringRef for a range of letters.
+// Lets a format string print LLVM's strings. Without this a StringRef is taken for a range of
+// letters.
 #pragma once
 
 #include <llvm/ADT/StringRef.h>
@@ -15,9 +16,17 @@ inline constexpr std::range_format std::format_kind<Text> = std::range_format::d
 
 namespace ct {
 
+std::string formatArguments(std::string_view format, std::format_args arguments);
+
+/// As std::format, whose code would take seconds to compile in each file that called it.
+template <typename... Values>
+std::string formatText(std::format_string<Values...> format, Values &&...values) {
+  return formatArguments(format.get(), std::make_format_args(values...));
+}
+
 /// 0.125 gives `12.5%` with one decimal.
 inline std::string percent(double share, int decimals = 0) {
-  return std::format("{:.{}f}%", 100 * share, decimals);
+  return formatText("{:.{}f}%", 100 * share, decimals);
 }
 
 } // namespace ct

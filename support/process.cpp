@@ -165,7 +165,7 @@ MemoryFile::~MemoryFile() {
 }
 
 Path MemoryFile::path() const {
-  return std::format("/proc/{}/fd/{}", getpid(), descriptor);
+  return formatText("/proc/{}/fd/{}", getpid(), descriptor);
 }
 
 } // namespace ct

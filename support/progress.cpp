@@ -16,7 +16,7 @@ void Progress::stage(llvm::StringRef name) {
 }
 
 void Progress::best(size_t evaluations, double speedup) {
-  standing = std::format(", {} tried, best so far {:.2f}x", evaluations, speedup);
+  standing = formatText(", {} tried, best so far {:.2f}x", evaluations, speedup);
   tick();
 }
 
@@ -38,9 +38,9 @@ void Progress::draw() {
   drawnAt = elapsed();
   const size_t filled = std::min(width, static_cast<size_t>(width * drawnAt / budget));
   erase();
-  out << std::format("[{}{}] {}/{} s {}{}", std::string(filled, '#'),
-                     std::string(width - filled, '.'), static_cast<int>(drawnAt.count()),
-                     static_cast<int>(budget.count()), stageName, standing);
+  out << formatText("[{}{}] {}/{} s {}{}", std::string(filled, '#'),
+                    std::string(width - filled, '.'), static_cast<int>(drawnAt.count()),
+                    static_cast<int>(budget.count()), stageName, standing);
 }
 
 void Progress::erase() {

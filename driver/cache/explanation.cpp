@@ -6,7 +6,7 @@ namespace ct {
 namespace json = llvm::json;
 
 std::string Figure::text() const {
-  return std::format("{:.2f}x [{:.2f}, {:.2f}]", speedup, low, high);
+  return formatText("{:.2f}x [{:.2f}, {:.2f}]", speedup, low, high);
 }
 
 json::Value toJSON(const Figure &figure) {

@@ -18,7 +18,7 @@ Answer listing(const KnowledgeBase &base) {
     rows.push_back({program.name, std::to_string(program.evaluations),
                     std::to_string(program.sequences.size())});
     if (!program.sequences.empty())
-      llvm::append_values(rows.back(), std::format("{:.2f}x", program.sequences.front().speedup),
+      llvm::append_values(rows.back(), formatText("{:.2f}x", program.sequences.front().speedup),
                           describe(program.sequences.front().recipe));
   }
   return {llvm::json::Object{{"programs", base}}, formatTable(rows)};
@@ -66,8 +66,8 @@ llvm::Expected<Answer> runTraining(Invocation &invocation) {
 
 Answer written(const KnowledgeBase &base, const Path &file, const Invocation &invocation) {
   Answer answer = listing(base);
-  answer.text = std::format("{} has {} program{}.\n", displayName(file, invocation.directory),
-                            base.size(), base.size() == 1 ? "" : "s");
+  answer.text = formatText("{} has {} program{}.\n", displayName(file, invocation.directory),
+                           base.size(), base.size() == 1 ? "" : "s");
   return answer;
 }
 

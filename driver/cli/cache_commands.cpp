@@ -64,8 +64,8 @@ llvm::Expected<Answer> refresh(Invocation &invocation) {
   CT_TRY(state, stateDirectory());
   CT_TRY(count, refreshBuilds(invocation.directory, RecordStore(state)));
   return Answer{json::Object{{"sources", count}},
-                count ? std::format("The next build compiles {} source{} again.\n", count,
-                                    count == 1 ? "" : "s")
+                count ? formatText("The next build compiles {} source{} again.\n", count,
+                                   count == 1 ? "" : "s")
                       : ""};
 }
 

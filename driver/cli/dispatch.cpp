@@ -67,7 +67,7 @@ llvm::Expected<Answer> parseAndRun(const CliCommand &command, const Arguments &w
         invocation.values);
   } catch (const po::unknown_option &error) {
     const std::string typed = error.get_option_name();
-    throw po::error(std::format(
+    throw po::error(formatText(
         "there is no option '{}'; the nearest is '--{}'", typed,
         nearestName(llvm::StringRef(typed).ltrim('-').split('=').first, namesOf(options))));
   } catch (const po::too_many_positional_options_error &) {
@@ -127,7 +127,7 @@ int dispatch(const Arguments &words) {
                          : complain(Failure, message);
   } catch (const po::error &error) {
     return complain(Usage,
-                    std::format("{} (see `clang-tune help {}`)", error.what(), command->name));
+                    formatText("{} (see `clang-tune help {}`)", error.what(), command->name));
   } catch (const std::filesystem::filesystem_error &error) {
     return complain(Failure, error.what());
   }

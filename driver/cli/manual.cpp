@@ -68,8 +68,8 @@ std::string commandWords() {
 std::string optionCases() {
   std::string text;
   for (const CliCommand *command : commands)
-    text += std::format("  {}) options='--{}' ;;\n", command->name,
-                        llvm::join(namesOf(optionsOf(*command)), " --"));
+    text += formatText("  {}) options='--{}' ;;\n", command->name,
+                       llvm::join(namesOf(optionsOf(*command)), " --"));
   return text;
 }
 
@@ -79,12 +79,12 @@ std::string manualPage() {
   std::string text = ".TH CLANG\\-TUNE 1 \"\" \"clang\\-tune " CLANG_TUNE_VERSION "\"\n";
   text += manualStart;
   for (const CliCommand *command : commands) {
-    text += std::format(".SS \"{} {}\"\n{}\n", command->name, roff(command->usage),
-                        roff(command->summary));
+    text += formatText(".SS \"{} {}\"\n{}\n", command->name, roff(command->usage),
+                       roff(command->summary));
     const po::options_description options = optionsOf(*command);
     for (const auto &option : options.options())
-      text += std::format(".TP\n\\fB{}\\fR {}\n{}\n", roff("--" + option->long_name()),
-                          roff(option->format_parameter()), roff(option->description()));
+      text += formatText(".TP\n\\fB{}\\fR {}\n{}\n", roff("--" + option->long_name()),
+                         roff(option->format_parameter()), roff(option->description()));
   }
   return text + manualEnd;
 }

@@ -36,7 +36,7 @@ void addSite(const ExplainedSite &site, std::string &text, json::Array &sites) {
   if (!site.place.empty())
     text += " at " + site.place;
   if (site.share > 0)
-    text += std::format(", {} of the time", percent(site.share));
+    text += formatText(", {} of the time", percent(site.share));
   text += site.changes.empty() ? ": no change of its own\n" : "\n";
   json::Array changes;
   for (const auto &[words, equivalent, worth] : site.changes) {
@@ -90,8 +90,8 @@ llvm::Expected<Answer> explain(Invocation &invocation) {
       ++unlisted;
   }
   if (unlisted)
-    text += std::format("{} more {} plain; name one to see why.\n", unlisted,
-                        unlisted == 1 ? "is" : "are");
+    text += formatText("{} more {} plain; name one to see why.\n", unlisted,
+                       unlisted == 1 ? "is" : "are");
   return Answer{json::Object{{"units", std::move(objects)}}, text};
 }
 

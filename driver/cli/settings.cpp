@@ -60,7 +60,7 @@ Seconds durationOption(const po::variables_map &values, const char *name) {
   const auto &text = values[name].as<std::string>();
   if (const std::optional<Seconds> seconds = parseDuration(text))
     return *seconds;
-  throw po::error(std::format("--{} is '{}'; give a time such as 60s, 2m or 1.5h", name, text));
+  throw po::error(formatText("--{} is '{}'; give a time such as 60s, 2m or 1.5h", name, text));
 }
 
 uint64_t countOption(const po::variables_map &values, const char *name, uint64_t least) {
@@ -68,14 +68,14 @@ uint64_t countOption(const po::variables_map &values, const char *name, uint64_t
   if (uint64_t count = 0; llvm::to_integer(StringRef(text).trim(), count, 10) && count >= least)
     return count;
   throw po::error(
-      std::format("--{} is '{}'; give a whole number of at least {}", name, text, least));
+      formatText("--{} is '{}'; give a whole number of at least {}", name, text, least));
 }
 
 std::string nameOption(const po::variables_map &values, const char *name, const Arguments &names) {
   std::string text = StringRef(values[name].as<std::string>()).trim().lower();
   if (llvm::is_contained(names, text))
     return text;
-  throw po::error(std::format("--{} is '{}'; give one of {}", name, text, llvm::join(names, ", ")));
+  throw po::error(formatText("--{} is '{}'; give one of {}", name, text, llvm::join(names, ", ")));
 }
 
 Config parseConfig(StringRef text, const Path &file, const po::options_description &options) {
@@ -86,7 +86,7 @@ Config parseConfig(StringRef text, const Path &file, const po::options_descripti
   const auto lines = llvm::to_vector(llvm::split(text, '\n'));
   for (const auto &[index, line] : llvm::enumerate(lines)) {
     const auto wrong = [&](const llvm::Twine &what) {
-      return po::error(std::format("{}:{}: {}", file.string(), index + 1, what.str()));
+      return po::error(formatText("{}:{}: {}", file.string(), index + 1, what.str()));
     };
     if (line.trim().empty() || line.ltrim().starts_with("#"))
       continue;
@@ -124,7 +124,7 @@ Config parseConfig(StringRef text, const Path &file, const po::options_descripti
   }
   for (const auto &[name, section] : config.workloads)
     if (!std::ranges::contains(section.options, "run", &po::option::string_key))
-      throw po::error(std::format("{}: [{}] has no `run`", file.string(), name));
+      throw po::error(formatText("{}: [{}] has no `run`", file.string(), name));
   return config;
 }
 

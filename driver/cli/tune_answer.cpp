@@ -26,8 +26,8 @@ std::string summary(const TuneResult &result, const Path &directory) {
   std::vector<Arguments> rows = {{"unit", "share of time", "speedup [95% interval]"}};
   for (const UnitResult &unit : result.units)
     if (unit.share >= 0.01 || unit.alone)
-      rows.push_back({displayName(unit.source, directory),
-                      std::format("{:3.0f}%", 100 * unit.share), figure(unit)});
+      rows.push_back({displayName(unit.source, directory), formatText("{:3.0f}%", 100 * unit.share),
+                      figure(unit)});
   if (const size_t rest = result.units.size() + 1 - rows.size())
     rows.push_back({std::to_string(rest) + " more", " <1% each"});
   if (result.accepted)
@@ -35,11 +35,11 @@ std::string summary(const TuneResult &result, const Path &directory) {
   for (const auto &[name, estimate] : result.byWorkload)
     rows.push_back({"  [" + name + "]", "", figure(estimate)});
   std::string text = formatTable(rows);
-  text += std::format("\n{} candidate{} in {:.0f} s. ", result.evaluations,
-                      result.evaluations == 1 ? "" : "s", result.seconds.count());
+  text += formatText("\n{} candidate{} in {:.0f} s. ", result.evaluations,
+                     result.evaluations == 1 ? "" : "s", result.seconds.count());
   if (result.accepted)
-    text += std::format("Confirmed on {} fresh pairs and cached in {}.\n", result.estimate->pairs,
-                        displayName(result.cache, directory));
+    text += formatText("Confirmed on {} fresh pairs and cached in {}.\n", result.estimate->pairs,
+                       displayName(result.cache, directory));
   else if (result.estimate)
     text += "The best, " + figure(*result.estimate) + " on fresh pairs, is not surely faster.\n";
   else
@@ -101,11 +101,11 @@ Answer answerFor(const Confirmation &result) {
     answer = {json::Object{{"speedup", estimate.speedup},
                            {"interval", json::Array{estimate.low, estimate.high}},
                            {"pairs", estimate.pairs}},
-              std::format("The cached recipes give the same output, at {} on {} fresh pairs.\n",
-                          figure(estimate), estimate.pairs)};
+              formatText("The cached recipes give the same output, at {} on {} fresh pairs.\n",
+                         figure(estimate), estimate.pairs)};
   if (result.refusal)
-    answer.fail(std::format("the cached recipes are refused as {}: {}; tune again",
-                            nameOf(result.refusal->kind), result.refusal->detail));
+    answer.fail(formatText("the cached recipes are refused as {}: {}; tune again",
+                           nameOf(result.refusal->kind), result.refusal->detail));
   else if (isSurelySlower(estimate))
     answer.fail("the cached recipes make the program slower; tune again");
   answer.json["verified"] = answer.status == Success;

@@ -152,9 +152,9 @@ llvm::Expected<Answer> run(Invocation &invocation) {
       object["fresh"] = true;
       return Answer{std::move(object)};
     }
-    notes() << std::format(
+    notes() << formatText(
         "clang-tune: tuning {}{}\n", displayName(options.target.program, invocation.directory),
-        options.budget ? std::format(" for up to {:.0f} s", options.budget->count()) : "");
+        options.budget ? formatText(" for up to {:.0f} s", options.budget->count()) : "");
   }
   CT_CHECK(takeTimingLock());
   CT_TRY(result, tune(options));

@@ -120,8 +120,8 @@ Finding examineNoise(LocalEvaluator &evaluator) {
   const double noise = std::log(estimate.high / estimate.low) / 4 * std::sqrt(estimate.pairs);
   const double smallest = smallestGainToConfirm(noise, pairs);
   return {"timing",
-          std::format("two runs of one program differ by {}; {} pairs can confirm a gain of {}",
-                      percent(noise, 1), pairs, percent(smallest, 1)),
+          formatText("two runs of one program differ by {}; {} pairs can confirm a gain of {}",
+                     percent(noise, 1), pairs, percent(smallest, 1)),
           smallest > 0.03 ? "for smaller gains, stop other work or raise --budget" : ""};
 }
 

@@ -108,8 +108,8 @@ std::vector<CompileJob> Builder::jobsIn(ImageId image, const Candidate &candidat
 std::string Builder::keyOf(ImageId image, const Candidate &candidate) const {
   std::string key;
   for (const CompileJob &job : jobsIn(image, candidate))
-    key += std::format("{} {} {} {};", numberOf(image), job.module.has_value(), numberOf(job.unit),
-                       objects.at(job).hash);
+    key += formatText("{} {} {} {};", numberOf(image), job.module.has_value(), numberOf(job.unit),
+                      objects.at(job).hash);
   return key;
 }
 

@@ -72,8 +72,8 @@ private:
       result.parts.push_back(estimateSpeedup(part));
       if (reference == baselineBuild && isSurelySlower(result.parts.back()))
         result.refusal = {Refusal::SlowsAWorkload,
-                          std::format("workload {} ran at {:.2f}x", result.parts.size(),
-                                      result.parts.back().speedup)};
+                          formatText("workload {} ran at {:.2f}x", result.parts.size(),
+                                     result.parts.back().speedup)};
     }
     return result;
   }

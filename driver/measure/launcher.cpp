@@ -32,20 +32,20 @@ std::string Step::describeFailure() const {
   case TracedRun::NotStarted:
     return "could not be started: " + llvm::StringRef(lastWords).rsplit(": ").second.lower();
   case TracedRun::TimedOut:
-    return std::format("did not finish within {:.2f} s", limits.seconds.count());
+    return formatText("did not finish within {:.2f} s", limits.seconds.count());
   case TracedRun::OutOfMemory:
-    return std::format("used more than {} MB of memory", limits.memoryBytes >> 20);
+    return formatText("used more than {} MB of memory", limits.memoryBytes >> 20);
   case TracedRun::OutputTooLarge:
-    return std::format("wrote more than {} MB to one file or stream", limits.fileBytes >> 20);
+    return formatText("wrote more than {} MB to one file or stream", limits.fileBytes >> 20);
   case TracedRun::GivenUp:
   case TracedRun::Signalled:
   case TracedRun::Exited:
     break;
   }
   if (run.signal)
-    return std::format("died of signal {} ({}){}", run.signal,
-                       llvm::StringRef(strsignal(run.signal)).lower(), words);
-  return std::format("exited with status {}{}", run.status, words);
+    return formatText("died of signal {} ({}){}", run.signal,
+                      llvm::StringRef(strsignal(run.signal)).lower(), words);
+  return formatText("exited with status {}{}", run.status, words);
 }
 
 llvm::Expected<std::unique_ptr<Launcher>> Launcher::create(const Workload &given,

@@ -18,7 +18,7 @@ llvm::Error addFile(Resolution &resolution, UnitId unit, const Path &file, Strin
   for (const llvm::lto::InputFile::Symbol &symbol : input->symbols()) {
     StringRef line;
     std::tie(line, lines) = lines.split('\n');
-    if (!line.consume_front(std::format("-r={},{},", file.native(), symbol.getName())))
+    if (!line.consume_front(formatText("-r={},{},", file.native(), symbol.getName())))
       return fail("lld's list of the symbols in {} is not as expected", file.string());
     if (symbol.isUndefined())
       continue;

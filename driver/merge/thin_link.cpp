@@ -58,7 +58,7 @@ llvm::Expected<std::vector<LinkedModule>> modulesOf(UnitId unit, const Path &fil
   }
   std::vector<LinkedModule> modules;
   for (const auto &[part, isHot] : parts) {
-    modules.push_back({unit, std::format("{}.{}.bc", file.native(), modules.size()), sitesIn(*part),
+    modules.push_back({unit, formatText("{}.{}.bc", file.native(), modules.size()), sitesIn(*part),
                        isHot, part->getInstructionCount()});
     CT_CHECK(writeBitcode(*part, modules.back().bitcode));
   }

@@ -41,7 +41,7 @@ Mismatch lineMismatch(const std::string &name, const TextMask::Difference &diffe
     return line ? quoteLine((skipped ? "..." : "") + line->substr(skipped, 200).str())
                 : "the end of the text";
   };
-  const std::string place = std::format("{} line {}", name, difference.line);
+  const std::string place = formatText("{} line {}", name, difference.line);
   const bool isIncidental = difference.expected && difference.actual &&
                             expected.trim() != actual.trim() &&
                             withoutIncidentals(expected) == withoutIncidentals(actual);
@@ -154,16 +154,16 @@ llvm::Error ExpectedOutput::requireEvidence() const {
 std::optional<Mismatch> ExpectedOutput::Item::compare(const Output &actual) const {
   if (actual.name != output.name && !nameVaries)
     return Mismatch{
-        std::format("{} was {} in place of {}", actual.name, whatHappenedTo(actual), output.name),
+        formatText("{} was {} in place of {}", actual.name, whatHappenedTo(actual), output.name),
         hasDigit(actual.name) ? output.name : ""};
   if (actual.kind != output.kind)
-    return Mismatch{std::format("{} was {}, but by the baseline it was {}", actual.name,
-                                whatHappenedTo(actual), whatHappenedTo(output))};
+    return Mismatch{formatText("{} was {}, but by the baseline it was {}", actual.name,
+                               whatHappenedTo(actual), whatHappenedTo(output))};
   if (contentVaries || actual.hash == output.hash)
     return std::nullopt;
   if (!output.text || !actual.text)
-    return Mismatch{std::format("{} differs: {} bytes against the baseline's {}", actual.name,
-                                actual.size, output.size)};
+    return Mismatch{formatText("{} differs: {} bytes against the baseline's {}", actual.name,
+                               actual.size, output.size)};
   if (const auto difference = mask.firstDifference(*output.text, *actual.text))
     return lineMismatch(output.name, *difference, output.text->size() == actual.text->size());
   return std::nullopt;
@@ -204,14 +204,14 @@ std::vector<std::string> ExpectedOutput::describeMasks() const {
     else if (item.mask.maskedLines() > 0)
       item.mask.render(*item.output.text, [&](const TextMask::Line &line) {
         if (line.masked)
-          add(std::format("{} line {}: {}", name, line.number, quoteLine(line.text)));
+          add(formatText("{} line {}: {}", name, line.number, quoteLine(line.text)));
         return true;
       });
   }
   if (extrasVary)
     add("files that only some runs write");
   if (total > lines.size())
-    lines.push_back(std::format("and {} more", total - lines.size()));
+    lines.push_back(formatText("and {} more", total - lines.size()));
   return lines;
 }
 

@@ -100,9 +100,9 @@ llvm::Expected<ProfiledProgram> profileProgram(const DiscoveredProgram &found,
   CT_CHECK(findRoundings(code, project, profile, plain, budget.end()));
   for (const HotUnit &hot : code.units) {
     if (hot.rounding == Rounding::Fragile)
-      progress.note(std::format("the floating-point results of {} depend on how it is optimised, "
-                                "so it gets only choices that keep them",
-                                project.units[hot.unit].source.filename().string()));
+      progress.note(formatText("the floating-point results of {} depend on how it is optimised, "
+                               "so it gets only choices that keep them",
+                               project.units[hot.unit].source.filename().string()));
   }
   CT_TRY(baseline, buildBaseline(project, profile, code, plain, budget.end()));
   CT_TRY(groups, findMergeGroups(project, profile, code));

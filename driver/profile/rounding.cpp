@@ -26,7 +26,7 @@ llvm::Expected<Rounding> roundingOf(const Unit &unit, const Path &bitcode,
                                            Request{{{.digest = digest, .pinsArithmetic = true}}}};
   std::array<std::optional<std::string>, 2> objects;
   CT_CHECK(runJobs(requests.size(), [&](size_t job) {
-    const Path object = scratch / std::format("rounding-{}-{}.o", bitcode.stem().string(), job);
+    const Path object = scratch / formatText("rounding-{}-{}.o", bitcode.stem().string(), job);
     if (llvm::expectedToOptional(compileWithRecipes(compileCommand(unit, object),
                                                     unit.argument.values.front(), requests[job],
                                                     {.seconds = timeUntil(deadline)})))

@@ -40,7 +40,7 @@ llvm::Expected<std::optional<Arguments>> replacementOfArchive(const LinkInput &i
   std::map<size_t, MemberCopy> members;
   if (traces)
     CT_CHECK(forEachMember(input.file, [&](const ArchiveMember &member) {
-      members[member.position].name = std::format("{}{}-{}.o", tracedName, index, member.position);
+      members[member.position].name = formatText("{}{}-{}.o", tracedName, index, member.position);
     }));
   auto order = changes.taken.transform([&](const TakenMembers &taken) { return taken[index]; });
   Arguments words;

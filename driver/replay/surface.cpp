@@ -74,10 +74,10 @@ llvm::Expected<Lines> initialisersOf(const ELF64LEObjectFile &image) {
       const uint64_t target = relocated.contains(slot)
                                   ? relocated[slot]
                                   : llvm::support::endian::read64le(content.data() + offset);
-      lines.push_back(std::format(
-          "{} {}",
-          section.getType() == llvm::ELF::SHT_FINI_ARRAY ? "the finaliser" : "the initialiser",
-          names[target]));
+      lines.push_back(formatText("{} {}",
+                                 section.getType() == llvm::ELF::SHT_FINI_ARRAY ? "the finaliser"
+                                                                                : "the initialiser",
+                                 names[target]));
     }
   }
   return lines;

@@ -52,19 +52,19 @@ private:
 
 void drawText(llvm::raw_ostream &out, double x, double y, const char *anchor,
               const std::string &text, const char *more = "") {
-  out << std::format(R"(<text x="{:.1f}" y="{:.1f}" text-anchor="{}"{}>{}</text>)", x, y, anchor,
-                     more, escaped(text))
+  out << formatText(R"(<text x="{:.1f}" y="{:.1f}" text-anchor="{}"{}>{}</text>)", x, y, anchor,
+                    more, escaped(text))
       << "\n";
 }
 
 void drawGrid(llvm::raw_ostream &out, const Scale &x, const Scale &y) {
   const auto label = [](double tick) { return llvm::to_string(llvm::format("%g", tick)); };
   for (const double tick : x.ticks) {
-    out << std::format(R"(<path class="grid" d="M{:.1f} {}V{}"/>)", x(tick), top, bottom);
+    out << formatText(R"(<path class="grid" d="M{:.1f} {}V{}"/>)", x(tick), top, bottom);
     drawText(out, x(tick), bottom + 17, "middle", label(tick));
   }
   for (const double tick : y.ticks) {
-    out << std::format(R"(<path class="grid" d="M{} {:.1f}H{}"/>)", left, y(tick), right);
+    out << formatText(R"(<path class="grid" d="M{} {:.1f}H{}"/>)", left, y(tick), right);
     drawText(out, left - 6, y(tick) + 4, "end", label(tick));
   }
 }
@@ -74,18 +74,18 @@ void drawSeries(llvm::raw_ostream &out, const Series &series, const char *colour
   std::string path;
   for (const Point &point : series.points) {
     const bool steps = !path.empty() && series.style == Series::Steps;
-    path += std::format("{}{:.1f}{}{:.1f}",
-                        path.empty() ? 'M'
-                        : steps      ? 'H'
-                                     : 'L',
-                        x(point.x), steps ? 'V' : ' ', y(point.y));
+    path += formatText("{}{:.1f}{}{:.1f}",
+                       path.empty() ? 'M'
+                       : steps      ? 'H'
+                                    : 'L',
+                       x(point.x), steps ? 'V' : ' ', y(point.y));
     if (series.style == Series::Dots)
-      out << std::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="4" fill="{}" opacity=".75">)"
-                         "<title>{}</title></circle>\n",
-                         x(point.x), y(point.y), colour, escaped(point.label));
+      out << formatText(R"(<circle cx="{:.1f}" cy="{:.1f}" r="4" fill="{}" opacity=".75">)"
+                        "<title>{}</title></circle>\n",
+                        x(point.x), y(point.y), colour, escaped(point.label));
   }
   if (series.style != Series::Dots)
-    out << std::format(R"(<path d="{}" fill="none" stroke="{}" stroke-width="2"/>)", path, colour)
+    out << formatText(R"(<path d="{}" fill="none" stroke="{}" stroke-width="2"/>)", path, colour)
         << "\n";
 }
 
@@ -140,10 +140,10 @@ std::string drawChart(const Axis &horizontal, const Axis &vertical,
   std::string svg;
   llvm::raw_string_ostream out(svg);
   const size_t legendRows = (series.size() + 1) / 2;
-  out << std::format(R"(<svg xmlns="http://www.w3.org/2000/svg" class="chart" role="img" )"
-                     R"(viewBox="0 0 {0} {1}" width="{0}" aria-label="{2} against {3}">)",
-                     width, legendTop + legendRow * legendRows, escaped(vertical.title),
-                     escaped(horizontal.title))
+  out << formatText(R"(<svg xmlns="http://www.w3.org/2000/svg" class="chart" role="img" )"
+                    R"(viewBox="0 0 {0} {1}" width="{0}" aria-label="{2} against {3}">)",
+                    width, legendTop + legendRow * legendRows, escaped(vertical.title),
+                    escaped(horizontal.title))
       << "\n"
       << style;
   drawGrid(out, x, y);
@@ -154,7 +154,7 @@ std::string drawChart(const Axis &horizontal, const Axis &vertical,
     drawSeries(out, one, colour, x, y);
     const size_t row = index / 2;
     const double keyX = left + (index % 2) * (right - left) / 2, keyY = legendTop + legendRow * row;
-    out << std::format(R"(<circle cx="{}" cy="{}" r="5" fill="{}"/>)", keyX, keyY, colour);
+    out << formatText(R"(<circle cx="{}" cy="{}" r="5" fill="{}"/>)", keyX, keyY, colour);
     drawText(out, keyX + 10, keyY + 4, "start", one.name);
   }
   return svg + "</svg>\n";

@@ -143,9 +143,9 @@ std::string explainState(const UnitStatus &unit, const Cache &cache,
   const auto hot = std::ranges::find(log->units, cache.nameOf(unit.source), &Datum::label);
   if (hot == log->units.end())
     return unit.reason + "; it was not among the hot units of the last tuning";
-  return std::format("{}; it had {} of the time in the last tuning, but no change to it was "
-                     "surely faster",
-                     unit.reason, percent(hot->x));
+  return formatText("{}; it had {} of the time in the last tuning, but no change to it was "
+                    "surely faster",
+                    unit.reason, percent(hot->x));
 }
 
 } // namespace ct

@@ -41,11 +41,11 @@ void heading(Out &out, const char *title, const char *note) {
 /// The lengths are shares of the width. The lighter part is an interval.
 void bar(Out &out, const std::string &label, const std::string &value, double length,
          double low = 0, double high = 0) {
-  out << std::format(R"(<div class="row"><span>{}</span><b>{}</b></div><svg class="bar">)"
-                     R"(<rect width="{}" height="10" fill="#0088cc"/>)"
-                     R"(<rect x="{}" y="3" width="{}" height="4" fill="#e69f00"/></svg>)",
-                     escaped(label), value, percent(length, 1), percent(low, 1),
-                     percent(high - low, 1))
+  out << formatText(R"(<div class="row"><span>{}</span><b>{}</b></div><svg class="bar">)"
+                    R"(<rect width="{}" height="10" fill="#0088cc"/>)"
+                    R"(<rect x="{}" y="3" width="{}" height="4" fill="#e69f00"/></svg>)",
+                    escaped(label), value, percent(length, 1), percent(low, 1),
+                    percent(high - low, 1))
       << "\n";
 }
 

@@ -43,7 +43,7 @@ llvm::Error InheritedDescriptors::addFile(int number, int flags, const Path &fol
   off_t position = lseek(number, 0, SEEK_CUR);
   if ((flags & O_ACCMODE) != O_RDONLY) {
     // What cannot be read needs no copy. It may be the log that we are writing ourselves.
-    const Path copy = folder / std::format("descriptor-{}", number);
+    const Path copy = folder / formatText("descriptor-{}", number);
     std::error_code error;
     std::filesystem::remove(copy, error);
     if ((flags & O_ACCMODE) == O_WRONLY) {

@@ -26,7 +26,7 @@ std::string PrivateFiles::shortNameOf(const Path &real) {
     return real;
   if (storeDescriptor < 0)
     storeDescriptor = open(store.c_str(), O_PATH | O_CLOEXEC);
-  return std::format("/proc/{}/fd/{}/{}", getpid(), storeDescriptor, real.filename().string());
+  return formatText("/proc/{}/fd/{}/{}", getpid(), storeDescriptor, real.filename().string());
 }
 
 bool PrivateFiles::covers(const Place &place) const {
@@ -83,9 +83,9 @@ PrivateFiles::Target PrivateFiles::copyUp(const Place &place, bool keepsContent)
   std::string copy = newSlot();
   const Instant start = currentTime();
   if (llvm::Error error = copyEntry(place.real, copy, keepsContent ? status.st_size : 0, copyBy)) {
-    problem = std::format("the workload changes {}, and a private copy of it cannot be made in {}: "
-                          "{}; tune on a smaller input that you can read, or make room there",
-                          place.seen, scratch.string(), llvm::toString(std::move(error)));
+    problem = formatText("the workload changes {}, and a private copy of it cannot be made in {}: "
+                         "{}; tune on a smaller input that you can read, or make room there",
+                         place.seen, scratch.string(), llvm::toString(std::move(error)));
     return std::unexpected(EIO);
   }
   copying.seconds += currentTime() - start;
@@ -134,7 +134,7 @@ PrivateFiles::Target PrivateFiles::toWrite(const Place &place, int flags) {
   if (!mode && !(flags & O_CREAT))
     return std::unexpected(errno);
   if (S_ISBLK(mode)) {
-    problem = std::format(
+    problem = formatText(
         "the workload writes to the disk {}, which cannot be made private; have it use a file",
         place.seen);
     return std::unexpected(EIO);

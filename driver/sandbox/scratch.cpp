@@ -36,7 +36,7 @@ std::string backupsIn(const Path &scratch) {
                    '\0')
                .good())
       if (!copy.empty())
-        lines += std::format("\n  {} as it was before: {}", path, copy);
+        lines += formatText("\n  {} as it was before: {}", path, copy);
   }
   return lines;
 }

@@ -28,7 +28,7 @@ const char *reasonFor(Outcome outcome) {
 std::string describe(const Confirmed &confirmed) {
   std::string text = confirmed.figure().text() + " for the program";
   if (const llvm::StringRef cpu = llvm::sys::getHostCPUName(); cpu != confirmed.cpu)
-    text += std::format(", measured on {}, and this CPU is {}", confirmed.cpu, cpu);
+    text += formatText(", measured on {}, and this CPU is {}", confirmed.cpu, cpu);
   return text;
 }
 

@@ -50,8 +50,8 @@ llvm::Expected<SearchOutcome> findWinner(const SearchRun &run, llvm::StringRef s
     CT_CHECK(run.history.remember(run.context, run.tried));
     CT_TRY(isNew, checkpoint.takeIfDue());
     if (isNew)
-      run.progress.note(std::format("{:.2f}x is confirmed so far, and Ctrl-C would keep it",
-                                    checkpoint.verdict.finalist->estimate.speedup));
+      run.progress.note(formatText("{:.2f}x is confirmed so far, and Ctrl-C would keep it",
+                                   checkpoint.verdict.finalist->estimate.speedup));
     return llvm::Error::success();
   };
   llvm::Error error =

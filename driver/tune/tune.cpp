@@ -45,9 +45,9 @@ Seconds budgetFor(const DiscoveredProgram &found, const TuneOptions &options, Pr
   const Seconds total = options.budget.value_or(std::max(usualBudget, budgetThatFits(found)));
   progress.setBudget(total);
   if (!options.budget)
-    progress.note(std::format("tuning for up to {:.0f} s{}; --budget sets another limit",
-                              total.count(),
-                              total > usualBudget ? ", which fits this build and workload" : ""));
+    progress.note(formatText("tuning for up to {:.0f} s{}; --budget sets another limit",
+                             total.count(),
+                             total > usualBudget ? ", which fits this build and workload" : ""));
   return total;
 }
 

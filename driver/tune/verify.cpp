@@ -36,7 +36,7 @@ llvm::Error compileBothWays(Project &project, const Path &scratch, TwoBuilds &bu
       continue;
     jobs.push_back(index);
     for (const BuildId build : {baselineBuild, tunedBuild})
-      builds.objects[build][index] = scratch / std::format("{}-{}.o", numberOf(index), build);
+      builds.objects[build][index] = scratch / formatText("{}-{}.o", numberOf(index), build);
   }
   return runJobs(jobs.size(), [&](size_t job) -> llvm::Error {
     const UnitId index = jobs[job];
@@ -52,7 +52,7 @@ llvm::Error linkBothWays(const Project &project, const Path &scratch, TwoBuilds 
   for (const auto &[index, image] : project.images.entries()) {
     for (const BuildId build : {baselineBuild, tunedBuild})
       CT_CHECK(relink(image, {builds.objects[build]},
-                      scratch / std::format("{}-{}", numberOf(index), build), {})
+                      scratch / formatText("{}-{}", numberOf(index), build), {})
                    .moveInto(builds.files[build][image.file]));
     CT_CHECK(mergeInto(builds.files[tunedBuild][image.file], image, builds.objects[tunedBuild]));
   }

@@ -86,7 +86,7 @@ std::vector<std::string> addStep(Recipe &recipe, const GeneratedUnit &unit, cons
 
 Recipe partFor(int kernel, Recipe recipe) {
   std::erase_if(recipe, [&](const Choice &choice) {
-    return !choice.function.empty() && !choice.function.starts_with(std::format("k{}_", kernel));
+    return !choice.function.empty() && !choice.function.starts_with(formatText("k{}_", kernel));
   });
   return recipe;
 }

@@ -27,7 +27,7 @@ const Path &harness() {
 }
 
 std::string prefixOf(int kernel) {
-  return std::format("k{}_", kernel);
+  return formatText("k{}_", kernel);
 }
 
 } // namespace

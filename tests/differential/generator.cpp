@@ -96,11 +96,11 @@ std::string kernel(Dice &dice, const Grammar &grammar) {
   // Words that are stored over floats would break the aliasing rules.
   const std::string type = body.contains("words") ? "unsigned" : element;
   const bool mayOverlap = dice.chance(50);
-  std::string text = std::format("#define T {}\n#define E {}\n", counter, type);
+  std::string text = formatText("#define T {}\n#define E {}\n", counter, type);
   for (const auto &[name, definition] : helpers)
     if (body.contains(name))
       text += definition + "\n";
-  return text + std::format(R"(__attribute__((noinline))
+  return text + formatText(R"(__attribute__((noinline))
 E @kernel(T n, T m, T p, T q, E (*{0} a)[100], E (*{0} b)[100], E (*{0} c)[100]) {{
   E s = 0;
   {1}
@@ -114,8 +114,8 @@ enum {{ @floatBytes = (E)0.5 ? sizeof(E) : 0 }};
 #undef T
 #undef E
 )",
-                            mayOverlap ? "" : "restrict", body,
-                            mayOverlap ? "overlapping" : "apart");
+                           mayOverlap ? "" : "restrict", body,
+                           mayOverlap ? "overlapping" : "apart");
 }
 
 } // namespace
@@ -125,9 +125,9 @@ std::string generateKernels(Dice &dice, Numbers numbers, int count) {
   grammar.insert_range(common);
   std::string text = prelude.str(), table;
   for (int index = 0; index < count; ++index) {
-    const std::string code = kernel(dice, grammar), prefix = std::format("k{}_", index);
+    const std::string code = kernel(dice, grammar), prefix = formatText("k{}_", index);
     text += llvm::join(llvm::split(code, '@'), prefix);
-    table += std::format("{{{0}entry, {0}floatBytes}}, ", prefix);
+    table += formatText("{{{0}entry, {0}floatBytes}}, ", prefix);
   }
   return text + "struct Kernel { void (*run)(const long *, void **, void **); int floatBytes; }\n" +
          "const kernels[] = {" + table + "{0}};\n";

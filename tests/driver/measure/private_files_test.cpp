@@ -18,9 +18,9 @@ std::map<Path, std::string> snapshot(const Folder &folder) {
   std::map<Path, std::string> entries;
   for (const auto &entry : fs::recursive_directory_iterator(folder.directory.path())) {
     const struct stat status = lookAt(entry.path());
-    entries[entry.path()] = std::format(
-        "{} {} {}.{} {}", status.st_mode, status.st_ino, status.st_ctim.tv_sec,
-        status.st_ctim.tv_nsec, S_ISREG(status.st_mode) ? must(readFile(entry.path())) : "");
+    entries[entry.path()] = formatText("{} {} {}.{} {}", status.st_mode, status.st_ino,
+                                       status.st_ctim.tv_sec, status.st_ctim.tv_nsec,
+                                       S_ISREG(status.st_mode) ? must(readFile(entry.path())) : "");
   }
   return entries;
 }
@@ -170,17 +170,17 @@ TEST_CASE_FIXTURE(WorkloadFixture,
   const int reading = open(user.write("in", "skip 42\n").c_str(), O_RDONLY),
             writing = open(user.write("out", "old").c_str(), O_WRONLY);
   lseek(reading, 5, SEEK_SET);
-  const std::string copying = std::format("bash -c 'cat <&{} >&{}'", reading, writing);
+  const std::string copying = formatText("bash -c 'cat <&{} >&{}'", reading, writing);
   app(copying);
   calibrate();
-  CHECK(verdictOnScript(std::format("bash -c 'echo 42 >&{}'", writing)) == "accepted");
-  CHECK(verdictOnScript(std::format("bash -c 'echo 41 >&{}'", writing)) == has("out line 1"));
+  CHECK(verdictOnScript(formatText("bash -c 'echo 42 >&{}'", writing)) == "accepted");
+  CHECK(verdictOnScript(formatText("bash -c 'echo 41 >&{}'", writing)) == has("out line 1"));
   CHECK(user.read("out") == "old");
 
   int ends[2] = {};
   REQUIRE(pipe(ends) == 0);
   CHECK(calibrationError() == "");
-  app(std::format("cat /dev/fd/{}", ends[0]));
+  app(formatText("cat /dev/fd/{}", ends[0]));
   CHECK(calibrationError() == has("which only one run could"));
   for (const int descriptor : {reading, writing, ends[0], ends[1]})
     close(descriptor);
