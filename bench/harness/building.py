@@ -1,6 +1,5 @@
 """The build stage: the baseline and the peers, each in a tree of its own."""
 
-import shlex
 import shutil
 from pathlib import Path
 
@@ -45,12 +44,13 @@ def build_from_scratch(space: Workspace, side: Side, cache: Path | None = None) 
 
 def _trained(space: Workspace, side: Side) -> Side:
     # Both builds use the same tree, because a profile names static functions by their file's path.
-    build_from_scratch(space, sides.instrumented(side))
-    profiles = empty_folder(space.root / "profiles")
+    profiles = space.root / f"profiles-{side.name}"
+    build_from_scratch(space, sides.instrumented(side, profiles))
+    # The probes of a configure script have left theirs.
+    empty_folder(profiles)
     training = Workload(space, side, space.program.train)
-    training.env["LLVM_PROFILE_FILE"] = str(profiles / "%m.profraw")
     training.run()
-    merged = profiles / "merged.profdata"
-    merge = f"{sides.PROFDATA} merge -o {shlex.quote(str(merged))} *.profraw"
-    space.shell("merge", merge, profiles, training.env)
-    return sides.with_profile(side, merged)
+    if side.cc.startswith("clang"):
+        merge = f"{sides.PROFDATA} merge -o default.profdata *.profraw"
+        space.shell("merge", merge, profiles, training.env)
+    return sides.with_profile(side, profiles)

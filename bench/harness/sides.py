@@ -44,12 +44,21 @@ PEERS = (
         profile_guided=True,
     ),
     Side("gcc", cc="gcc", cxx="g++"),
+    Side(
+        "gcc-pgo-lto",
+        "-flto=auto",
+        cc="gcc",
+        cxx="g++",
+        ar="gcc-ar",
+        ranlib="gcc-ranlib",
+        profile_guided=True,
+    ),
 )
 
 
-def instrumented(side: Side) -> Side:
-    return replace(side, flags=f"{side.flags} -fprofile-generate")
+def instrumented(side: Side, profiles: Path) -> Side:
+    return replace(side, flags=f"{side.flags} -fprofile-generate={profiles}")
 
 
-def with_profile(side: Side, profile: Path) -> Side:
-    return replace(side, flags=f"{side.flags} -fprofile-use={profile}")
+def with_profile(side: Side, profiles: Path) -> Side:
+    return replace(side, flags=f"{side.flags} -fprofile-use={profiles}")

@@ -82,7 +82,7 @@ def parse(text: str) -> tuple[Program, ...]:
     if not all(isinstance(table, dict) for table in (defaults, *tables.values())):
         raise SuiteError("defaults and each program must be tables")
     programs = []
-    for place, name in enumerate(sorted(tables, key=str.casefold), start=1):
+    for place, name in enumerate(tables, start=1):
         try:
             programs.append(_program(name, place % 3 == 0, defaults | tables[name]))
         except SuiteError as error:

@@ -10,7 +10,7 @@ DEFAULTS = '[defaults]\nbuild = "make"\nprogram = "app"\nrun = "./app"\n'
 class SuiteTest(unittest.TestCase):
     def test_every_third_name_is_held_out(self) -> None:
         programs = suite.parse(DEFAULTS + "".join(f"[programs.{name}]\n" for name in "gFedcBa"))
-        self.assertEqual([program.name for program in programs if program.held_out], ["c", "F"])
+        self.assertEqual([program.name for program in programs if program.held_out], ["e", "B"])
 
     def test_a_program_overrides_defaults_and_trains_on_its_run(self) -> None:
         (program,) = suite.parse(DEFAULTS + '[programs.a]\nrun = "./app 2"')
