@@ -159,9 +159,9 @@ llvm::Error mergeAfterLink(const CompilerCall &call) {
   CT_TRY(scratch, TemporaryDirectory::create());
   CT_TRY(objects, compileSources(image, scratch.path()));
   Record record = recorded.value_or(Record());
-  llvm::Error error = merge(image.file, image, objects, /*writesMap=*/true, record);
-  return recorded ? llvm::joinErrors(std::move(error), RecordStore(*state).add(record))
-                  : std::move(error);
+  record.mergeProblem =
+      llvm::toString(merge(image.file, image, objects, /*writesMap=*/true, record));
+  return recorded ? RecordStore(*state).add(record) : llvm::Error::success();
 }
 
 } // namespace ct

@@ -29,6 +29,7 @@ std::string encode(const Record &record) {
   field("milliseconds", llvm::Twine(static_cast<int>(record.seconds / 1ms)));
   field("merging", llvm::Twine(static_cast<int>(record.merging)));
   field("mergedLink", record.mergedLink);
+  field("mergeProblem", record.mergeProblem);
   for (const auto &[name, value] : record.environment)
     field("variable", name + "=" + value);
   for (const RecordedSource &source : record.sources) {
@@ -68,6 +69,8 @@ std::optional<Record> load(const Path &path) {
       record.merging = static_cast<Outcome>(numberIn(value));
     else if (key == "mergedLink")
       record.mergedLink = value;
+    else if (key == "mergeProblem")
+      record.mergeProblem = value;
     else if (key == "variable")
       record.environment[left.str()] = right;
     else if (key == "source")

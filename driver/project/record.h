@@ -31,7 +31,8 @@ struct Record {
   Path output;
   std::vector<RecordedSource> sources;
   Outcome merging = Outcome::Plain;
-  std::string mergedLink; ///< The Membership::link of the units that a link merged.
+  std::string mergedLink;   ///< The Membership::link of the units that a link merged.
+  std::string mergeProblem; ///< Why the merging failed.
   Seconds seconds{};
   int64_t time = 0; ///< When it was stored, as a modification time.
 

@@ -3,6 +3,7 @@
 #include "driver/replay/archive.h"
 #include "driver/replay/compile.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Object/ELFObjectFile.h>
 
@@ -31,6 +32,17 @@ private:
 };
 
 constexpr StringRef tracedName = "clang-tune-member-";
+
+/// The input and the position of each, in order.
+std::vector<std::pair<size_t, size_t>> tracedMembersIn(StringRef text) {
+  llvm::SetVector<std::pair<size_t, size_t>, std::vector<std::pair<size_t, size_t>>> members;
+  for (StringRef rest : llvm::drop_begin(llvm::split(text, tracedName)))
+    if (size_t input = 0, position = 0; !rest.consumeInteger(10, input) &&
+                                        rest.consume_front("-") &&
+                                        !rest.consumeInteger(10, position))
+      members.insert({input, position});
+  return members.takeVector();
+}
 
 /// The linker's arguments that take the place of an archive; nothing if it is unchanged. With
 /// `traces`, each member is named for where it is.
@@ -130,19 +142,22 @@ llvm::Expected<TakenMembers> membersTakenBy(const Image &image,
   if (llvm::none_of(image.inputs, std::mem_fn(&LinkInput::isArchive)))
     return taken;
   CT_TRY(scratch, TemporaryDirectory::create(folder));
+  const Path map = scratch.path() / "map.txt";
   // GNU ld names the members only when it is asked twice.
   CT_TRY(command,
-         linkCommand(image, {.objects = objects, .flags = {"-Wl,--trace,--trace"}},
+         linkCommand(image,
+                     {.objects = objects,
+                      .flags = {"-Wl,--trace,--trace", "-Xlinker", "-Map=" + map.string()}},
                      /*traces=*/true, scratch.path() / image.file.filename(), scratch.path()));
   command.output = scratch.path() / "trace.txt";
   CT_CHECK(runToSuccess(command, limits));
   CT_TRY(trace, readFile(command.output));
-  // A map that is printed names them again.
-  for (StringRef rest : llvm::drop_begin(llvm::split(trace, tracedName)))
-    if (size_t input = 0, position = 0;
-        !rest.consumeInteger(10, input) && rest.consume_front("-") &&
-        !rest.consumeInteger(10, position) && input < taken.size() &&
-        !llvm::is_contained(taken[input], position))
+  CT_TRY(placed, readFile(map));
+  const auto inMap = tracedMembersIn(placed) | std::ranges::to<std::set>();
+  // mold names those that it leaves out as well.
+  const bool namesAll = trace.starts_with("trace: ");
+  for (const auto &[input, position] : tracedMembersIn(trace))
+    if (input < taken.size() && (!namesAll || inMap.contains({input, position})))
       taken[input].push_back(position);
   return taken;
 }

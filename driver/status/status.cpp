@@ -71,12 +71,13 @@ void addTuning(UnitStatus &status, const Cache &cache, const Tuning &tuning,
   std::string how;
   if (const std::optional<Membership> &merged = tuning.merged) {
     const std::string &image = merged->image;
-    const bool refused =
-        !std::ranges::contains(records, merged->link, &Record::mergedLink) &&
-        llvm::any_of(records, [&](const Record &record) {
-          return record.output.filename() == image && record.time > cache.changedAt(status.source);
-        });
-    if (!refused) {
+    const auto link = llvm::find_if(records, [&](const Record &record) {
+      return record.output.filename() == image && record.time > cache.changedAt(status.source);
+    });
+    const std::string why =
+        link == records.end() || link->mergeProblem.empty() ? "" : " (" + link->mergeProblem + ")";
+    if (link == records.end() ||
+        std::ranges::contains(records, merged->link, &Record::mergedLink)) {
       status.confirmed = merged->confirmed;
       status.recipe = merged->recipe;
       status.explanation = merged->explanation;
@@ -84,12 +85,12 @@ void addTuning(UnitStatus &status, const Cache &cache, const Tuning &tuning,
       how = "merged into " + image + ": ";
     } else if (tuning.bound.recipe.empty()) {
       status = {status.source, "stale",
-                "the last link could not merge it into " + image + " as it was tuned",
+                "the last link could not merge it into " + image + " as it was tuned" + why,
                 status.output};
       return;
     } else {
       status.applied = false;
-      how = "by itself, since the last link could not merge it into " + image + ": ";
+      how = "by itself, since the last link could not merge it into " + image + why + ": ";
     }
   }
   status.reason =
