@@ -25,7 +25,8 @@ HotCode levelled(HotCode code) {
 class Checker {
 public:
   Checker(const ProfiledProgram &program, Runner &runner, const Path &scratch, Seconds runLimit)
-      : builder(program, scratch, Builder::Trial), runner(runner), runLimit(runLimit) {}
+      : merged(program, scratch), builder(program, merged, scratch, Builder::Trial), runner(runner),
+        runLimit(runLimit) {}
 
   llvm::Error check(const std::vector<Candidate> &candidates) {
     CT_TRY(results, builder.build(candidates, never));
@@ -66,6 +67,7 @@ private:
     return normalised(candidate);
   }
 
+  MergedModules merged;
   Builder builder;
   Runner &runner;
   Seconds runLimit;

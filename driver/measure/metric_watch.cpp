@@ -26,7 +26,11 @@ bool MetricWatch::runsAgainstTime() const {
     spreadOfY += sums.spreadOfY();
     together += sums.together();
   }
-  return slope < -0.1 && slope < -5 * error &&
+  // Less than this may lie in how a process starts, which a program's own clock does not see.
+  constexpr Seconds leastDifference = 3ms;
+  const Seconds difference(std::exp(all.y / all.count) * -slope * 2 *
+                           std::sqrt(all.spreadOfX() / all.count));
+  return slope < -0.1 && slope < -5 * error && difference > leastDifference &&
          (spreadOfX < noSpread || together < -0.3 * std::sqrt(spreadOfX * spreadOfY));
 }
 

@@ -107,6 +107,15 @@ BuildId Race::favourite() const {
   return best;
 }
 
+BuildId Race::finalist() const {
+  if (const BuildId best = favourite(); best != baselineBuild)
+    return best;
+  for (const BuildId build : ranking())
+    if (favoured.contains(build) && gain(build) > 2 * worthwhileGain)
+      return build;
+  return baselineBuild;
+}
+
 void Race::promote(BuildId build) {
   if (build == leader())
     return;

@@ -42,6 +42,9 @@ public:
 
   /// The leader, or a contender that is probably better though it has not overtaken yet.
   BuildId favourite() const;
+  /// The favourite. If that is the baseline, a favoured build that seems to gain: the time for a
+  /// confirmation would otherwise go unused.
+  BuildId finalist() const;
   void promote(BuildId build);
   void disqualify(BuildId build, Refusal refusal);
 

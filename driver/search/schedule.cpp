@@ -7,7 +7,6 @@
 namespace ct {
 
 Deadline Schedule::end() const {
-
   return deadline - std::min<Seconds>(budget * shares::clearingUp, 1s);
 }
 
@@ -19,9 +18,11 @@ Seconds Schedule::sharpPairSeconds(BuildId build) const {
   return pairSeconds(build) / std::max<size_t>(tried.evaluator.sharing().cores, 1);
 }
 
-int Schedule::pairsAlone(BuildId build) const {
+int Schedule::pairsAlone(BuildId build, bool isQuick) const {
   if (!tried.evaluator.sharing())
     return 0;
+  if (isQuick)
+    return minConfirmationPairs;
   const int affordable = static_cast<int>(budget * shares::confirmation * 0.6 / pairSeconds(build));
   return std::clamp(affordable, minConfirmationPairs, tried.race.gain(build) > 0.05 ? 40 : 100);
 }
@@ -51,11 +52,11 @@ Seconds Schedule::runLimit() const {
   return 10 * tried.race.runSeconds(baselineBuild) + 5s;
 }
 
-Seconds Schedule::verificationSeconds() const {
+Seconds Schedule::verificationSeconds(bool isQuick) const {
   const BuildId leader = tried.race.leader();
   const Candidate &candidate = tried.candidateOf(leader);
   const Seconds confirmation = 1.1 * (confirmationPairs(leader) * sharpPairSeconds(leader) +
-                                      pairsAlone(leader) * pairSeconds(leader));
+                                      pairsAlone(leader, isQuick) * pairSeconds(leader));
   Seconds seconds =
       confirmation + 1.2 * tried.evaluator.checkSeconds() + 3 * tried.evaluator.waitSeconds();
   if (affordsRebuild(candidate))
@@ -77,6 +78,12 @@ Deadline Schedule::endOfReduction() const {
   else if (llvm::count_if(candidate.recipes, std::not_fn(&Recipe::empty)) > 1)
     seconds += budget * shares::timingEachUnit;
   return end() - seconds;
+}
+
+Deadline Schedule::endOfFirstCandidate() const {
+  return std::max(endOfSearch(), end() - tried.evaluator.checkSeconds() -
+                                     3 * tried.evaluator.waitSeconds() -
+                                     (2 * minConfirmationPairs + 2) * pairSeconds(baselineBuild));
 }
 
 Deadline Schedule::endOfSearch() const {

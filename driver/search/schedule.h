@@ -12,15 +12,18 @@ public:
   Schedule(const CandidateSet &tried, const Budget &budget, Deadline deadline)
       : tried(tried), budget(budget), deadline(deadline) {}
 
+  /// The first candidate may use all but the time for the shortest confirmation.
+  Deadline endOfFirstCandidate() const;
   Deadline endOfSearch() const;
   Deadline endOfReduction() const;
   Deadline end() const;
 
   /// To rebuild, check and confirm the leader.
-  Seconds verificationSeconds() const;
+  Seconds verificationSeconds(bool isQuick = false) const;
   int confirmationPairs(BuildId build) const;
   /// Those that follow with the machine to themselves, if the first shared a core.
-  int pairsAlone(BuildId build) const;
+  /// A quick confirmation is as sure, but gives a rougher figure.
+  int pairsAlone(BuildId build, bool isQuick = false) const;
   /// Clones and provisional builds need the second build. Otherwise it only tests that the compiler
   /// repeats itself.
   bool affordsRebuild(const Candidate &candidate) const;

@@ -82,7 +82,8 @@ llvm::Error search(CandidateSet &tried, Strategy &strategy, const Schedule &sche
     // The last stretch has no new candidates, so that close contenders can be told apart.
     const Seconds left =
         schedule.endOfSearch() - roundStart - std::min(0.1 * span, 80 * runSeconds);
-    if (left < (race.size() ? buildTime + evaluator.waitSeconds() : 0s))
+    const Deadline deadline = race.size() ? schedule.endOfSearch() : schedule.endOfFirstCandidate();
+    if (race.size() ? left < buildTime + evaluator.waitSeconds() : roundStart > deadline)
       break;
     // Small rounds feed back sooner; large ones leave the compilers less idle.
     const size_t waves = buildTime < span / 100 ? 3 : buildTime < span / 40 ? 2 : 1;
@@ -92,7 +93,7 @@ llvm::Error search(CandidateSet &tried, Strategy &strategy, const Schedule &sche
         tried, strategy, std::min(size, evaluations - race.size()), (roundStart - start) / span);
     if (candidates.empty())
       break;
-    CT_CHECK(tried.enter(candidates, schedule.endOfSearch()));
+    CT_CHECK(tried.enter(candidates, deadline));
     for (const Candidate &candidate : candidates)
       if (const std::optional<BuildId> build = tried.buildOf(candidate);
           build && strategy.isLikelyToGain(candidate))
@@ -110,7 +111,7 @@ llvm::Error search(CandidateSet &tried, Strategy &strategy, const Schedule &sche
       CT_CHECK(settle(slice, optimism));
       unsettled = evaluator.now() >= slice || race.leader() != before;
     }
-  race.promote(race.favourite());
+  race.promote(race.finalist());
   return llvm::Error::success();
 }
 

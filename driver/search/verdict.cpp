@@ -9,8 +9,9 @@ namespace {
 
 class Judge {
 public:
-  Judge(CandidateSet &tried, const Schedule &schedule, uint64_t seed)
-      : tried(tried), evaluator(tried.evaluator), schedule(schedule), random(seed) {}
+  Judge(CandidateSet &tried, const Schedule &schedule, uint64_t seed, bool isQuick = false)
+      : tried(tried), evaluator(tried.evaluator), schedule(schedule), random(seed),
+        isQuick(isQuick) {}
 
   llvm::Expected<Verdict> decide(size_t evaluations) {
     Verdict verdict;
@@ -71,7 +72,7 @@ private:
 
   llvm::Expected<Confirmation> verifyAndConfirm(const Candidate &candidate, BuildId build,
                                                 int pairs) {
-    const int pairsAlone = schedule.pairsAlone(tried.race.leader());
+    const int pairsAlone = schedule.pairsAlone(tried.race.leader(), isQuick);
     if (schedule.affordsRebuild(candidate)) {
       CT_TRY(rebuilt, evaluator.rebuildAndRun(candidate, build, schedule.end()));
       if (const Refusal *refusal = std::get_if<Refusal>(&rebuilt))
@@ -165,6 +166,7 @@ private:
   Evaluator &evaluator;
   const Schedule &schedule;
   std::mt19937_64 random;
+  bool isQuick;
 };
 
 } // namespace
@@ -177,12 +179,12 @@ llvm::Expected<Verdict> judge(CandidateSet &tried, const Schedule &schedule, uin
 llvm::Expected<bool> Checkpoint::takeIfDue() {
   const double gain = tried.race.gain(tried.race.leader());
   const Instant now = tried.evaluator.now();
-  const Seconds cost = schedule.verificationSeconds();
+  const Seconds cost = schedule.verificationSeconds(/*isQuick=*/true);
   if (gain < gainThen + 0.02 || now - takenAt < 25 * cost ||
       schedule.endOfSearch() - now < 5 * cost)
     return false;
   Verdict fresh;
-  CT_CHECK(Judge(tried, schedule, tried.race.size()).confirmLeader(fresh));
+  CT_CHECK(Judge(tried, schedule, tried.race.size(), /*isQuick=*/true).confirmLeader(fresh));
   const bool isBetter =
       fresh.accepted && (!verdict.accepted || fresh.finalist->estimate.speedup >
                                                   1.01 * verdict.finalist->estimate.speedup);

@@ -48,6 +48,8 @@ llvm::Expected<SearchOutcome> findWinner(const SearchRun &run, llvm::StringRef s
     run.progress.best(race.size(), best);
     outcome.steps.push_back({"", (currentTime() - run.budget.start).count(), best});
     CT_CHECK(run.history.remember(run.context, run.tried));
+    if (race.size() >= inputs.evaluations)
+      return llvm::Error::success();
     CT_TRY(isNew, checkpoint.takeIfDue());
     if (isNew)
       run.progress.note(formatText("{:.2f}x is confirmed so far, and Ctrl-C would keep it",

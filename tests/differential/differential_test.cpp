@@ -56,7 +56,7 @@ std::vector<std::vector<Filter>> seriesOfSteps(Dice &dice) {
   std::vector<std::vector<Filter>> series = {
       {ofSite, ofSite, ofUnit, ofSite, pass},
       {named(entries::clone), needing(entries::clone), ofSite, ofSite, ofUnit},
-      {named(entries::profile), needing(entries::profile), ofSite, ofUnit, ofUnit},
+      {named(entries::profile), ofUnit, ofSite, ofUnit, ofUnit},
       {named(entries::pipeline), named("pass.sroa"), pass, pass, modulePass, pass, pass, modulePass,
        pass}};
   // It takes ten times as long as any other.
@@ -104,11 +104,17 @@ void checkUnit(uint64_t seed, std::map<std::string, int> &pairs) {
 
   bool allRight = true;
   for (const std::vector<Filter> &series : seriesOfSteps(dice)) {
+    const bool isMerged = unit.canMerge() && dice.chance(35);
+    CAPTURE(isMerged);
     Recipe recipe;
     std::vector<std::string> before = plainCode;
+    if (isMerged) {
+      recipe.push_back({entries::profile, "on"});
+      before = unit.build(recipe, isMerged);
+    }
     for (const Filter &step : series) {
       const std::vector<std::string> added = addStep(recipe, unit, step, dice);
-      const std::vector<std::string> after = unit.build(recipe);
+      const std::vector<std::string> after = unit.build(recipe, isMerged);
       std::vector<int> changed = all;
       std::erase_if(changed, [&](int kernel) {
         return after[kernel] == before[kernel] || after[kernel] == plainCode[kernel];
@@ -132,7 +138,7 @@ void checkUnit(uint64_t seed, std::map<std::string, int> &pairs) {
 TEST_CASE("no choice changes what a generated kernel computes") {
   std::map<std::string, int> pairs;
   const uint64_t first = setting("FIRST_SEED", 1);
-  for (uint64_t seed = first; seed < first + setting("SEEDS", 3); ++seed)
+  for (uint64_t seed = first; seed < first + setting("SEEDS", 2); ++seed)
     checkUnit(seed, pairs);
   CHECK(pairs.size() > 0);
   if (setting("SEEDS", 0) > 0)

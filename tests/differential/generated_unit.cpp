@@ -54,13 +54,26 @@ GeneratedUnit::GeneratedUnit(Dice &dice) : flags{"-w", "-ffunction-sections"} {
   const std::string plain = sample->plain();
   code.pinsArithmetic = numbers != Integers && sample->compile(pinned, {"-c"}).succeeded() &&
                         sample->folder.read("output") == plain;
+  if ((numbers == Integers || code.pinsArithmetic) && !llvm::join(flags, " ").contains("-flto")) {
+    const Path bitcode = folder / "kernels.bc";
+    sample->build({.boundRecipes = {code},
+                   .preLinkPaths = {{code.digest, bitcode}},
+                   .stage = Request::PreLinkOnly});
+    preLinked.emplace(bitcode, flags);
+  }
 }
 
-std::vector<std::string> GeneratedUnit::build(const Recipe &recipe) {
+std::vector<std::string> GeneratedUnit::build(const Recipe &recipe, bool isMerged) {
   BoundRecipe bound = code;
   bound.recipe = recipe;
   INFO(ct::describe(recipe), "\n", describe());
-  folder.write("unit.o", recipe.empty() ? sample->plain() : sample->build(Request{{bound}}));
+  if (recipe.empty())
+    folder.write("unit.o", sample->plain());
+  else if (isMerged)
+    folder.write("unit.o", preLinked->build(
+                               {.boundRecipes = {{.recipe = recipe}}, .stage = Request::PostLink}));
+  else
+    folder.write("unit.o", sample->build(Request{{bound}}));
   // A partial link runs the link-time optimiser, if there is bitcode.
   mustRun({Path(TEST_CLANG).replace_filename("ld.lld"), "-r", "--lto-O3", folder / "unit.o",
            folder / "other.o", "-o", folder / "both.o"});

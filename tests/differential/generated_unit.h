@@ -12,7 +12,9 @@ public:
   explicit GeneratedUnit(Dice &dice);
 
   /// Builds the unit, and returns a hash of each kernel's machine code.
-  std::vector<std::string> build(const Recipe &recipe);
+  std::vector<std::string> build(const Recipe &recipe, bool isMerged = false);
+  /// Whether `tune` would let it go through the two halves of ThinLTO.
+  bool canMerge() const { return preLinked.has_value(); }
   /// What these kernels of the last build compute.
   std::vector<std::string> run(const std::vector<int> &kernels) const;
 
@@ -25,7 +27,7 @@ private:
   Folder folder;
   std::string source;
   Arguments flags;
-  std::optional<Sample> sample;
+  std::optional<Sample> sample, preLinked;
   BoundRecipe code;
 };
 

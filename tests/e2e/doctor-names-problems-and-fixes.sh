@@ -2,7 +2,7 @@
 . "$(dirname "$0")/support/common.sh"
 
 exits 0 clang-tune doctor --json
-answer "[c['name'] for c in checks if c['ok']] == 'clang linker knowledge counters profiling plugin polly timing'.split()"
+answer "[c['name'] for c in checks if c['ok']] == 'clang linker lld knowledge counters profiling plugin polly timing'.split()"
 
 cmake --install "$TEST_BUILD_DIR" --prefix "$tmp/prefix" >/dev/null
 rm "$tmp/prefix/lib/clang-tune/passes.so"

@@ -6,8 +6,8 @@ edit hot.c 's/^int step/__attribute__((used)) int step/'
 for kind in thin full; do
   flags="-O3 -flto=$kind -fuse-ld=lld -Qunused-arguments"
   make -B CFLAGS="$flags"
-  takes "$((PLAIN / 2))" ./app across
+  before=$(./app across | sed -n 's/time: //p')
   tune_wins -- ./app across
   make CFLAGS="$flags"
-  takes "$MERGED" ./app across
+  takes "$((before / 2))" ./app across
 done
