@@ -6,23 +6,23 @@
 
 namespace ct {
 namespace {
-std::atomic<int> received;
+std::atomic<int> interruptingSignal;
 }
 
 void catchInterrupts() {
   struct sigaction action{};
-  action.sa_handler = [](int signal) { received = signal; };
+  action.sa_handler = [](int signal) { interruptingSignal = signal; };
   action.sa_flags = SA_RESTART;
   for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGPIPE})
     sigaction(signal, &action, nullptr);
 }
 
 bool interrupted() {
-  return received != 0;
+  return interruptingSignal != 0;
 }
 
 bool interruptedByUser() {
-  return received == SIGINT;
+  return interruptingSignal == SIGINT;
 }
 
 } // namespace ct

@@ -1,49 +1,45 @@
 find_package(doctest REQUIRED CONFIG)
 
+# Optimising a test further takes longer than running it.
+add_compile_options(-Og)
+
 add_library(test-main STATIC helpers/main.cpp)
-target_link_libraries(test-main PUBLIC doctest::doctest ct-support LLVM)
+target_link_libraries(test-main PUBLIC doctest::doctest ct-wrapper LLVM)
 target_compile_definitions(test-main PUBLIC
   TEST_CLANG="${CLANG_TUNE_CLANG}"
   TEST_PLUGIN="$<TARGET_FILE:passes>"
   TEST_RUNTIME="$<TARGET_FILE:clang-tune-runtime>"
   TEST_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
-# One doctest program per source folder: tests/driver/cache becomes test-driver-cache.
-function(folder_test folder)
-  string(REPLACE "/" "-" name "test-${folder}")
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  add_executable(${name} ${sources})
-  target_link_libraries(${name} PRIVATE ${ARGN} test-main)
-  # Optimising a test takes longer than running it, unless it is mostly sums.
-  if(NOT folder MATCHES "^(model|driver/search)$")
-    target_compile_options(${name} PRIVATE -O0)
-  endif()
-  add_dependencies(${name} passes clang-tune-runtime)
-  add_test(NAME ${name} COMMAND ${name} --test-suite-exclude=pmu)
+# A doctest program, with a test for each of its folders: tests/driver/cache is test-driver-cache.
+function(test_program program)
+  add_executable(${program})
+  target_link_libraries(${program} PRIVATE test-main)
+  add_dependencies(${program} passes clang-tune-runtime)
+  foreach(folder ${ARGN})
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    target_sources(${program} PRIVATE ${sources})
+    string(REPLACE "/" "-" name "test-${folder}")
+    add_test(NAME ${name} COMMAND ${program} --source-file=*/tests/${folder}/* --test-suite-exclude=pmu)
+  endforeach()
 endfunction()
 
-folder_test(support)
-folder_test(model ct-model)
-folder_test(kb ct-kb)
-folder_test(passes/recipe ct-passes-recipe)
-folder_test(passes/ir ct-passes-profile)
-folder_test(passes/profile ct-passes-profile)
-folder_test(passes/estimate ct-passes-estimate ct-passes-profile)
-folder_test(passes/plugin ct-driver-cache ct-passes-ir)
-folder_test(differential ct-passes-ir)
-target_sources(test-differential PRIVATE passes/plugin/sample.cpp)
-foreach(folder project cache replay oracle measure profile search results report train cli)
-  folder_test(driver/${folder} ct-driver-${folder})
-endforeach()
+test_program(test-driver support kb driver/project driver/cache driver/replay driver/oracle
+             driver/measure driver/profile driver/search driver/results driver/report driver/train
+             driver/cli)
+test_program(test-passes passes/recipe passes/ir passes/profile passes/estimate passes/plugin
+             differential)
+test_program(test-model model)
+target_link_libraries(test-driver PRIVATE ct-stages)
+target_link_libraries(test-passes PRIVATE ct-passes)
+target_link_libraries(test-model PRIVATE ct-model)
 
-add_test(NAME test-pmu COMMAND test-passes-profile --test-suite=pmu)
+add_test(NAME test-pmu COMMAND test-passes --test-suite=pmu)
 set_tests_properties(test-pmu PROPERTIES SKIP_RETURN_CODE 77)
 
 # Built only on request, in a build whose flags have -fsanitize=fuzzer-no-link.
-add_executable(fuzz-parsers EXCLUDE_FROM_ALL fuzz/parsers.cpp ../driver/cli/settings.cpp
-               ../driver/cli/command.cpp)
-target_link_libraries(fuzz-parsers PRIVATE ct-kb ct-driver-replay ct-driver-measure
-                      Boost::program_options LLVM -fsanitize=fuzzer)
+add_executable(fuzz-parsers EXCLUDE_FROM_ALL fuzz/parsers.cpp)
+target_link_libraries(fuzz-parsers PRIVATE ct-stages LLVM -fsanitize=fuzzer)
 
 # One test per script in e2e/. They need only the target `product`.
 file(GLOB scripts CONFIGURE_DEPENDS e2e/*.sh)

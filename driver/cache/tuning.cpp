@@ -11,8 +11,8 @@ namespace {
 std::string sealOf(const Tuning &tuning) {
   std::string text = toJsonText(tuning.bound) + tuning.flags + tuning.compiler;
   if (tuning.merged)
-    text +=
-        toJsonText<json::Value>(json::Array{tuning.merged->link, tuning.merged->members, tuning.merged->recipe});
+    text += toJsonText<json::Value>(
+        json::Array{tuning.merged->link, tuning.merged->members, tuning.merged->recipe});
   return hashText(text);
 }
 

@@ -8,7 +8,7 @@ namespace ct {
 namespace {
 using llvm::object::Archive;
 
-llvm::Expected<llvm::object::OwningBinary<llvm::object::Binary>> open(const Path &archive) {
+llvm::Expected<llvm::object::OwningBinary<llvm::object::Binary>> openArchive(const Path &archive) {
   auto binary = llvm::object::createBinary(archive.string());
   if (!binary)
     return fail("cannot read {}: {}", archive.string(), llvm::toString(binary.takeError()));
@@ -29,7 +29,7 @@ std::vector<Archive::Child> membersOf(const llvm::object::Binary &archive, llvm:
 
 llvm::Error forEachMember(const Path &archive,
                           llvm::function_ref<void(const ArchiveMember &)> visit) {
-  CT_TRY(binary, open(archive));
+  CT_TRY(binary, openArchive(archive));
   llvm::Error error = llvm::Error::success();
   const std::vector<Archive::Child> members = membersOf(*binary.getBinary(), error);
   CT_CHECK(std::move(error));
@@ -43,7 +43,7 @@ llvm::Error forEachMember(const Path &archive,
 
 llvm::Error rewriteArchive(const Path &archive, const std::map<size_t, MemberCopy> &changes,
                            const Path &output, std::optional<std::vector<size_t>> order) {
-  CT_TRY(binary, open(archive));
+  CT_TRY(binary, openArchive(archive));
   llvm::Error error = llvm::Error::success();
   const std::vector<Archive::Child> members = membersOf(*binary.getBinary(), error);
   CT_CHECK(std::move(error));

@@ -15,7 +15,7 @@ Confirmed confirmedBy(const Estimate &estimate, const std::string &cpu) {
 }
 
 /// Of the parts that the recipe has.
-std::vector<Figure> worthOf(const Recipe &recipe, const Verdict &verdict, bool isMerged) {
+std::vector<Figure> worthOfParts(const Recipe &recipe, const Verdict &verdict, bool isMerged) {
   std::vector<Figure> figures;
   for (const auto &[part, estimate] : verdict.worth)
     if ((isMerged && part == "merge") || uses(recipe, llvm::StringRef(part).split('=').first))
@@ -58,7 +58,7 @@ std::optional<Tuning> CacheUpdater::tuningFor(HotUnitId hot, const Verdict &verd
                      std::ssize(group->members),
                      recipe,
                      confirmedBy(origin->estimate, origin->cpu),
-                     {sites[hot], worthOf(recipe, verdict, /*isMerged=*/true)}};
+                     {sites[hot], worthOfParts(recipe, verdict, /*isMerged=*/true)}};
     // A member's own object is used only when the merging no longer applies.
     origin = verdict.fallback ? &*verdict.fallback : nullptr;
     recipe = origin ? origin->candidate.recipes[hot] : Recipe();
@@ -67,8 +67,9 @@ std::optional<Tuning> CacheUpdater::tuningFor(HotUnitId hot, const Verdict &verd
   }
   tuning.bound = bindRecipe(program.code, hot, recipe, tuning.merged.has_value());
   if (!recipe.empty())
-    tuning.explanation = {sites[hot], tuning.merged ? std::vector<Figure>()
-                                                    : worthOf(recipe, verdict, /*isMerged=*/false)};
+    tuning.explanation = {sites[hot], tuning.merged
+                                          ? std::vector<Figure>()
+                                          : worthOfParts(recipe, verdict, /*isMerged=*/false)};
   tuning.confirmed =
       confirmedBy(origin ? origin->estimate : Estimate{1, 1, 1}, verdict.finalist->cpu);
   for (const Path &file : program.parsedOf(hot).dependencies)

@@ -9,7 +9,7 @@ namespace ct {
 namespace json = llvm::json;
 namespace {
 
-constexpr int format = 1;
+constexpr int logFormat = 1;
 constexpr size_t mostListed = 200, longestRecipe = 400;
 
 llvm::Expected<Path> fileFor(const Cache &cache) {
@@ -103,14 +103,14 @@ llvm::Error writeTuningLog(const Cache &cache, const TuningLog &log) {
       {"units", log.units},   {"functions", log.functions},      {"figures", log.figures},
       {"steps", log.steps},   {"predictions", log.predictions},  {"cluster", log.cluster},
       {"others", log.others}, {"refused", toObject(log.refused)}};
-  return writeFile(file, formatDocument(format, json::Array{std::move(item)}));
+  return writeFile(file, formatDocument(logFormat, json::Array{std::move(item)}));
 }
 
 llvm::Expected<std::optional<TuningLog>> readTuningLog(const Cache &cache) {
   CT_TRY(file, fileFor(cache));
   if (!isFile(file))
     return std::nullopt;
-  CT_TRY(accounts, readDocument<TuningLog>(file, format, 16 << 20));
+  CT_TRY(accounts, readDocument<TuningLog>(file, logFormat, 16 << 20));
   return accounts.empty() ? std::nullopt : std::optional(accounts.front());
 }
 

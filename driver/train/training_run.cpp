@@ -10,7 +10,7 @@
 namespace ct {
 namespace {
 
-constexpr size_t maxSequences = 14, randomSamples = 500;
+constexpr size_t sequencesKept = 14, randomSamples = 500;
 constexpr int confirmationPairs = 12, reactionPairs = 3;
 
 double rounded(double speedup) {
@@ -94,7 +94,7 @@ public:
   std::vector<Recipe> bestRecipes() const {
     std::vector<Recipe> recipes;
     const auto add = [&](const Recipe &recipe) {
-      if (recipes.size() < maxSequences && !recipe.empty() && !llvm::is_contained(recipes, recipe))
+      if (recipes.size() < sequencesKept && !recipe.empty() && !llvm::is_contained(recipes, recipe))
         recipes.push_back(recipe);
     };
     for (const Candidate &leader : leaders) {

@@ -140,8 +140,10 @@ TEST_CASE("no choice changes what a generated kernel computes") {
   const uint64_t first = setting("FIRST_SEED", 1);
   for (uint64_t seed = first; seed < first + setting("SEEDS", 2); ++seed)
     checkUnit(seed, pairs);
-  CHECK(pairs.size() > 0);
-  if (setting("SEEDS", 0) > 0)
+  // One unit by itself may be too fragile for any choice.
+  if (setting("SEEDS", 0) == 0)
+    CHECK(pairs.size() > 0);
+  else
     for (const Entry &entry : catalogue())
       std::println("pairs {} {}", entry.name.str(), pairs[entry.name.str()]);
 }

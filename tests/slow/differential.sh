@@ -11,7 +11,7 @@ unchecked() { byEntry | awk '$2 == 0 { print $1 }'; }
 
 for ((seed = 1; seed <= 3000; seed++)); do
   (set -o noclobber && : >"$results/$seed") 2>/dev/null || continue
-  FIRST_SEED=$seed SEEDS=1 "$TEST_BUILD_DIR/tests/test-differential" >"$results/$seed" || true
+  FIRST_SEED=$seed SEEDS=1 "$TEST_BUILD_DIR/tests/test-passes" '--source-file=*/differential/*' >"$results/$seed" || true
   if (($(pairs) >= ${PAIRS:-20000})) && [ -z "$(unchecked)" ]; then break; fi
 done
 echo "$(pairs) pairs"

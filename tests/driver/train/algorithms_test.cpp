@@ -12,7 +12,7 @@ using namespace ct::test;
 
 namespace {
 
-const HotCode code = {.units = {{.profile = {.functions = {{.name = "kernel", .cost = 1}}}}}};
+const HotCode trained = {.units = {{.profile = {.functions = {{.name = "kernel", .cost = 1}}}}}};
 
 Recipe passes(std::initializer_list<const char *> names) {
   Recipe recipe;
@@ -40,7 +40,7 @@ double bestOf(SimulatedEvaluator &evaluator, Strategy &strategy) {
 } // namespace
 
 TEST_CASE("the paper's space has 40 distinct passes, also after crossing and mutating") {
-  const std::unique_ptr<Space> space = makeSpace("paper", code, 1);
+  const std::unique_ptr<Space> space = makeSpace("paper", trained, 1);
   for (int trial = 0; trial < 100; ++trial) {
     Candidate candidate = space->cross(space->draw(), space->draw());
     space->mutate(candidate);
@@ -53,11 +53,11 @@ TEST_CASE("the paper's space has 40 distinct passes, also after crossing and mut
 
 TEST_CASE("sampling draws as many as asked, and evolution improves on its first generation") {
   SimulatedEvaluator sampled(1, orderliness);
-  const double first = bestOf(sampled, *makeSampling(makeSpace("paper", code, 1), 60));
+  const double first = bestOf(sampled, *makeSampling(makeSpace("paper", trained, 1), 60));
   CHECK(sampled.candidates.size() == 1 + 60);
   for (const Selection selection : {Selection::Rank, Selection::Tournament}) {
     SimulatedEvaluator evaluator(1, orderliness);
-    CHECK(bestOf(evaluator, *makeGenetic(makeSpace("paper", code, 1), {selection}, 1)) > first);
+    CHECK(bestOf(evaluator, *makeGenetic(makeSpace("paper", trained, 1), {selection}, 1)) > first);
   }
 }
 

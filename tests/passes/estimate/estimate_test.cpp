@@ -19,7 +19,7 @@ struct Estimates : Units {
   }
 };
 
-auto near(double value) {
+auto about(double value) {
   return doctest::Approx(value).epsilon(0.1);
 }
 
@@ -50,10 +50,10 @@ TEST_CASE_FIXTURE(Estimates, "the marks leave the digest alone") {
 TEST_CASE_FIXTURE(Estimates, "counts are carried through inlining, unrolling and vectorising") {
   mark(scaling);
   CodeFeatures scalar = estimate({"-fno-vectorize", "-fno-slp-vectorize"}), vector = estimate({});
-  CHECK(scalar["executed.computation.MULF"] == near(64 * 4096));
-  CHECK(scalar["distinct.computation.LODF"] == near(64 * 4096));
-  CHECK(vector["executed.computation.MULF"] == near(64 * 4096 / 4.0));
-  CHECK(vector["executed.computation.CAL"] == near(64));
+  CHECK(scalar["executed.computation.MULF"] == about(64 * 4096));
+  CHECK(scalar["distinct.computation.LODF"] == about(64 * 4096));
+  CHECK(vector["executed.computation.MULF"] == about(64 * 4096 / 4.0));
+  CHECK(vector["executed.computation.CAL"] == about(64));
   CHECK(vector["cpu.vector-bits"] > 0);
   CHECK(vector[estimatedCycles] < 0.5 * scalar[estimatedCycles]);
   CHECK(vector["size.computation.MULF"] > 1);
@@ -64,8 +64,8 @@ TEST_CASE_FIXTURE(Estimates, "an ideal machine waits for dependent operations on
     volatile double a = 1, b, c, d;
     int main(void) { for (int i = 0; i < 1000; ++i) { b = a / 3 / 5 / 7; c = a / 11; } })");
   CodeFeatures features = estimate({"-fno-unroll-loops"});
-  CHECK(features["executed.computation.DIVF"] == near(4000));
-  CHECK(features["cycles.computation.DIVF"] == near(3000));
+  CHECK(features["executed.computation.DIVF"] == about(4000));
+  CHECK(features["cycles.computation.DIVF"] == about(3000));
 }
 
 TEST_CASE("a walk down the columns has strides and a larger working set") {
@@ -75,9 +75,9 @@ TEST_CASE("a walk down the columns has strides and a larger working set") {
   const Arguments flags = {"-fno-unroll-loops", "-fno-vectorize"};
   CodeFeatures along = rows.estimate(flags), down = columns.estimate(flags);
   CHECK(along["cpu.strided"] == 0);
-  CHECK(down["cpu.strided"] == near(2 * 700 * 700));
-  CHECK(along["cpu.into-l1"] == near(700 * 700 / 8.0));
-  CHECK(down["cpu.into-l1"] == near(700 * 700));
+  CHECK(down["cpu.strided"] == about(2 * 700 * 700));
+  CHECK(along["cpu.into-l1"] == about(700 * 700 / 8.0));
+  CHECK(down["cpu.into-l1"] == about(700 * 700));
 }
 
 } // namespace ct::test
