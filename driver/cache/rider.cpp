@@ -63,7 +63,10 @@ std::optional<Rider> riderOf(StringRef object) {
   if (!fields || !fields.map("compiler", compiler) || compiler != compilerIdentity() ||
       !fields.map("membership", rider.membership) || !fields.map("flags", rider.flags))
     return std::nullopt;
-  return rider;
+  // The object may be a stranger's, and must not make the link load a program of its choice.
+  const CompilerCall call = CompilerCall::parse(rider.flags, /*cxx=*/false);
+  return call.canMerge() && call.backEndFlags() == rider.flags ? std::optional(std::move(rider))
+                                                               : std::nullopt;
 }
 
 bool holdsRider(const LinkInput &input) {

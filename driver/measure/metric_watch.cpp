@@ -26,12 +26,14 @@ bool MetricWatch::runsAgainstTime() const {
     spreadOfY += sums.spreadOfY();
     together += sums.together();
   }
-  // Less than this may lie in how a process starts, which a program's own clock does not see.
-  constexpr Seconds leastDifference = 3ms;
+  // A metric that repeats exactly has only the builds' difference to show, and a stall could be
+  // that.
+  constexpr Seconds leastDifference = 20ms;
   const Seconds difference(std::exp(all.y / all.count) * -slope * 2 *
                            std::sqrt(all.spreadOfX() / all.count));
-  return slope < -0.1 && slope < -5 * error && difference > leastDifference &&
-         (spreadOfX < noSpread || together < -0.3 * std::sqrt(spreadOfX * spreadOfY));
+  return slope < -0.1 && slope < -5 * error &&
+         (spreadOfX < noSpread ? difference > leastDifference
+                               : together < -0.3 * std::sqrt(spreadOfX * spreadOfY));
 }
 
 } // namespace ct

@@ -116,7 +116,7 @@ llvm::Error OutputReader::readContent(const Path &path, uint64_t start, Output &
            .seekg(static_cast<std::streamoff>(start))
            .read(content.data(), std::ssize(content)))
     return unreadable(output);
-  const bool isText = content.find('\0') == std::string::npos;
+  const bool isText = !content.contains('\0');
   try {
     const size_t timesBefore = times.size();
     if (expressions->metric && output.kind == Output::Stream)

@@ -193,18 +193,20 @@ Path CompilerCall::outputFor(const Path &source) const {
 }
 
 bool CompilerCall::canMerge() const {
-  return llvm::none_of(wordsWithout({}), [](StringRef word) {
-    return word.starts_with("-flto") || word.starts_with("-gsplit-dwarf") || word == "-emit-llvm";
+  return llvm::none_of(wordsWith({Role::Code, Role::Presentation}), [](StringRef word) {
+    return word.starts_with("-flto") || word.starts_with("-gsplit-dwarf") || word == "-emit-llvm" ||
+           word == "-Xclang" || word.starts_with("-fpass-plugin") || word.starts_with("-fplugin");
   });
 }
 
 Arguments CompilerCall::backEndFlags() const {
+  constexpr StringRef prefixes[] = {"-O", "-f", "-m", "-g", "-Wa,", "--target", "-target"};
   Arguments flags;
   for (const Argument &argument : arguments)
     if (const StringRef option = argument.option;
-        argument.role == Role::Code
-            ? !option.starts_with("-fprofile-")
-            : argument.role == Role::Presentation && option.starts_with("-g"))
+        (argument.role == Role::Code || option.starts_with("-g")) &&
+        !option.starts_with("-fprofile-") &&
+        llvm::any_of(prefixes, [&](StringRef prefix) { return option.starts_with(prefix); }))
       flags.append_range(argument.words);
   return flags;
 }

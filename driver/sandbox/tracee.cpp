@@ -152,9 +152,9 @@ void Tracee::undo(const Undo &undo) {
 }
 
 void Tracee::replaceArgument(llvm::StringRef old, const std::string &text) const {
-  for (uint64_t pointer = registers.rsp + sizeof(uint64_t);
-       const uint64_t address = readWord(pointer); pointer += sizeof(uint64_t))
-    if (readString(address) == old)
+  for (uint64_t pointer = registers.rsp + sizeof(uint64_t); readWord(pointer) != 0;
+       pointer += sizeof(uint64_t))
+    if (const uint64_t address = readWord(pointer); readString(address) == old)
       write(address, {text.c_str(), text.size() + 1});
 }
 

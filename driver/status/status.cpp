@@ -175,7 +175,7 @@ void excuseTwins(std::vector<UnitStatus> &units) {
 bool isProbe(const Path &source) {
   return !isFile(source) || llvm::is_contained(source, "meson-private") ||
          source.parent_path().filename().native().starts_with("CompilerId") ||
-         source.filename().native().find("CompilerABI") != std::string::npos;
+         source.filename().native().contains("CompilerABI");
 }
 
 } // namespace

@@ -6,7 +6,7 @@
 seq -f 'typedef int Filler%.0f;' 300000 >>hot.c
 sed -i '1a void note(const char *file, int line);' hot.c
 sed -i 's/^  return done;/  note(__FILE__, __LINE__);\n&/' hot.c
-echo 'void note(const char *file, int line) { if (getenv("SHOW_LINE")) printf("%d\n", line); }' >>main.c
+printf '%s\n' 'void note(const char *file, int line) { if (getenv("SHOW_LINE")) printf("%d\n", line); }' >>main.c
 make
 
 # with_line_added COMMAND...: the first run of the baseline waits until the line is there.

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <stdlib.h>
 
 extern const struct Kernel {
   void (*run)(const long *, void **, void **);
@@ -51,9 +52,9 @@ static void fill(int floatBytes) {
 // The sign and payload of a NaN are not the program's to choose.
 static unsigned long hashMemory(unsigned long hash, int floatBytes) {
   for (int i = 0; floatBytes == 4 && i < 2 * Words; ++i)
-    memory.floats[i] = memory.floats[i] == memory.floats[i] ? memory.floats[i] : 12345;
+    memory.floats[i] = __builtin_isnan(memory.floats[i]) ? 12345 : memory.floats[i];
   for (int i = 0; floatBytes == 8 && i < Words; ++i)
-    memory.doubles[i] = memory.doubles[i] == memory.doubles[i] ? memory.doubles[i] : 12345;
+    memory.doubles[i] = __builtin_isnan(memory.doubles[i]) ? 12345 : memory.doubles[i];
   for (int i = 0; i < Words; ++i) hash = (hash << 7 | hash >> 57) + memory.words[i];
   return hash;
 }
@@ -79,8 +80,8 @@ static unsigned long check(const struct Kernel *kernel) {
 // Its arguments are the numbers of the kernels to run.
 int main(int argc, char **argv) {
   for (int i = 1; i < argc; ++i) {
-    int index = 0, status = 0;
-    sscanf(argv[i], "%d", &index);
+    const long index = strtol(argv[i], nullptr, 10);
+    int status = 0;
     if (fork() == 0) {
       alarm(20);
       dprintf(1, "%lx\n", check(&kernels[index]));

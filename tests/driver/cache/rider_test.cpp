@@ -27,3 +27,15 @@ TEST_CASE("a rider reads back whole, and no damage to it is read out of bounds")
       CHECK(damaged.contains(read->bitcode));
   }
 }
+
+TEST_CASE("a rider can only name flags that steer the code generator") {
+  const Folder folder;
+  const auto isRead = [&](const Arguments &flags) {
+    must(addRider(folder.write("a.o", ""), {.flags = flags}));
+    return riderOf(folder.read("a.o")).has_value();
+  };
+  CHECK(isRead(
+      {"-O2", "-fPIC", "-march=haswell", "-mllvm", "-inline-threshold=9", "-g", "-gdwarf-4"}));
+  for (const char *flag : {"-fpass-plugin=x.so", "-Bfolder", "--config=x", "-ox", "other.c"})
+    CHECK_FALSE(isRead({"-O2", flag}));
+}

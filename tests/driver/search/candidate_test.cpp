@@ -37,7 +37,7 @@ TEST_CASE("a change carries over to another candidate, with what it removes") {
   to.merged = true;
   other.recipes.front() = {{"load-pre", "off"}, {"lsr", "off"}, {"align", "32", "nest"}};
   const Candidate changed = withChange(other, from, to);
-  CHECK(describe(changed.recipes.front()) == "load-pre=off; nest: align=64");
+  CHECK(describe(changed.recipes.front()) == "load-pre=off, profile=on; nest: align=64");
   CHECK(changed.merged);
 }
 
