@@ -23,10 +23,12 @@ using Filter = std::function<bool(const Entry &)>;
 /// One choice of an entry that passes the filter, the likelier the more often the search tries it.
 Choice draw(Dice &dice, const Filter &filter) {
   std::vector<Choice> options;
-  for (const Entry &entry : catalogue())
-    if (const llvm::StringRef value = dice.oneOf(entry.values);
-        filter(entry) && runsOnThisCpu(entry, value))
+  for (const Entry &entry : catalogue()) {
+    const llvm::StringRef drawn = dice.oneOf(entry.values);
+    const llvm::StringRef value = runsOnThisCpu(entry, drawn) ? drawn : entry.values.front();
+    if (filter(entry))
       options.insert(options.end(), 1 + entry.weight, {entry.name.str(), value.str()});
+  }
   return dice.oneOf(options);
 }
 
