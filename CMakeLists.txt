@@ -59,7 +59,7 @@ folders_library(ct-stages kb driver/evaluate driver/search driver/results driver
                 driver/report driver/train driver/tune driver/cli)
 folders_library(ct-tools driver/executor driver/replay driver/merge driver/sandbox driver/oracle
                 driver/measure driver/profile)
-folders_library(ct-passes passes/ir passes/profile passes/estimate passes/transforms)
+folders_library(ct-passes passes/ir passes/profile passes/carry passes/estimate passes/transforms)
 folders_library(ct-model model)
 folders_library(ct-wrapper support driver/project driver/cache driver/wrapper)
 folders_library(ct-recipe passes/recipe)
@@ -84,6 +84,7 @@ target_link_libraries(clang-tune-driver PRIVATE ct-stages LLVM)
 file(GLOB plugin_sources CONFIGURE_DEPENDS passes/plugin/*.cpp)
 add_library(passes MODULE ${plugin_sources})
 target_link_libraries(passes PRIVATE ct-passes LLVM)
+target_link_options(passes PRIVATE LINKER:--no-undefined)
 
 file(GLOB runtime_sources CONFIGURE_DEPENDS runtime/*.cpp)
 add_library(clang-tune-runtime SHARED ${runtime_sources})

@@ -42,9 +42,7 @@ std::string formatDocument(int format, const json::Array &items) {
   return text + "\n";
 }
 
-llvm::Expected<json::Value> readDocumentItems(const Path &path, int format, uint64_t limit) {
-  CT_TRY(content, readFile(path, limit));
-  llvm::StringRef text = content;
+llvm::Expected<json::Value> parseStoredJson(llvm::StringRef text, const Path &path) {
   text.consume_front("\xEF\xBB\xBF");
   if (text.starts_with("<<<<<<< ") || text.contains("\n<<<<<<< "))
     return fail("{} has git conflict markers: take one side whole, with `git checkout --ours` or "
@@ -55,13 +53,28 @@ llvm::Expected<json::Value> readDocumentItems(const Path &path, int format, uint
   llvm::Expected<json::Value> document = json::parse(text);
   if (!document)
     return fail("{} is damaged: {}", path.string(), llvm::toString(document.takeError()));
-  json::Object *object = document->getAsObject();
+  return document;
+}
+
+llvm::Error requireKnownFormat(int64_t found, int format, const Path &path) {
+  if (found >= 1 && found <= format)
+    return llvm::Error::success();
+  return fail("{} has format {} and this clang-tune reads format {}; upgrade clang-tune",
+              path.string(), found, format);
+}
+
+llvm::Expected<json::Value> parseDocumentItems(llvm::StringRef text, const Path &path, int format) {
+  CT_TRY(document, parseStoredJson(text, path));
+  json::Object *object = document.getAsObject();
   if (!object || !object->getInteger("format") || !object->getArray("items"))
     return fail("{} is damaged: it needs \"format\" and \"items\"", path.string());
-  if (const int64_t found = *object->getInteger("format"); found < 1 || found > format)
-    return fail("{} has format {} and this clang-tune reads format {}; upgrade clang-tune",
-                path.string(), *object->getInteger("format"), format);
+  CT_CHECK(requireKnownFormat(*object->getInteger("format"), format, path));
   return std::move((*object)["items"]);
+}
+
+llvm::Expected<json::Value> readDocumentItems(const Path &path, int format, uint64_t limit) {
+  CT_TRY(content, readFile(path, limit));
+  return parseDocumentItems(content, path, format);
 }
 
 } // namespace ct

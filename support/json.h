@@ -28,6 +28,12 @@ std::string formatDocument(int format, const llvm::json::Array &items);
 
 /// The items of a stored document. Refuses a later format, and a file above `limit` bytes.
 llvm::Expected<llvm::json::Value> readDocumentItems(const Path &path, int format, uint64_t limit);
+llvm::Expected<llvm::json::Value> parseDocumentItems(llvm::StringRef text, const Path &path,
+                                                     int format);
+
+/// JSON from a file that may have been edited or merged. `path` is for the messages.
+llvm::Expected<llvm::json::Value> parseStoredJson(llvm::StringRef text, const Path &path);
+llvm::Error requireKnownFormat(int64_t found, int format, const Path &path);
 
 template <typename T>
 llvm::Expected<std::vector<T>> parseItems(const llvm::json::Value &items, const Path &path) {

@@ -27,7 +27,7 @@ endfunction()
 test_program(test-driver support kb driver/project driver/cache driver/replay driver/oracle
              driver/measure driver/profile driver/search driver/results driver/report driver/train
              driver/cli)
-test_program(test-passes passes/recipe passes/ir passes/profile passes/estimate passes/plugin
+test_program(test-passes passes/recipe passes/ir passes/profile passes/carry passes/estimate passes/plugin
              differential)
 test_program(test-model model)
 target_link_libraries(test-driver PRIVATE ct-stages)

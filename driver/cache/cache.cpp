@@ -2,6 +2,7 @@
 
 #include "driver/cache/cache_files.h"
 #include "driver/cache/format_1.h"
+#include "driver/cache/profile_file.h"
 #include "support/installation.h"
 
 #include <unistd.h>
@@ -21,6 +22,28 @@ Path commonFolder(const std::vector<Path> &files) {
 
 Path checkoutOf(const Path &folder) {
   return findAbove(folder, ".git").parent_path();
+}
+
+constexpr const char *gitAttributes =
+    R"(# Generated. Where two branches changed one of these, git takes the lines of both.
+profiles/* linguist-generated gitlab-generated merge=union
+sources.txt linguist-generated gitlab-generated merge=union
+)";
+
+Path unitName(const Path &source) {
+  return "units" / source.filename().concat(".json");
+}
+
+Path profileName(const Path &source) {
+  return "profiles" / source.filename().concat(".jsonl");
+}
+
+/// Each choice gets its line.
+std::string formatChoices(const std::vector<Tuning> &tunings) {
+  if (tunings.empty())
+    return "";
+  return llvm::formatv("{0:2}\n", llvm::json::Value(llvm::json::Object{{"format", cacheFormat},
+                                                                       {"items", tunings}}));
 }
 
 std::vector<Path> namesIn(const Path &folder) {
@@ -77,15 +100,32 @@ Path Cache::pathOf(const std::string &name) const {
 }
 
 Path Cache::unitFile(const Path &source) const {
-  return folder / "units" / (source.filename().string() + ".json");
+  return folder / unitName(source);
+}
+
+Path Cache::profileFile(const Path &source) const {
+  return folder / profileName(source);
+}
+
+int64_t Cache::changedAt(const Path &source) const {
+  return std::max(modificationTime(unitFile(source)), modificationTime(profileFile(source)));
 }
 
 llvm::Expected<std::vector<Tuning>> Cache::tuningsLike(const Path &source) const {
-  CT_TRY(items, readCacheFile(unitFile(source)));
+  CT_TRY(items, readCacheItems(folder, unitName(source)));
+  if (areFormat1Items(items))
+    return readFormat1(items, unitFile(source), folder);
   CT_TRY(tunings, parseItems<Tuning>(items, unitFile(source)));
-  for (const auto &[tuning, item] : llvm::zip(tunings, *items.getAsArray()))
-    CT_CHECK(addFormat1Membership(tuning, *item.getAsObject(), folder));
+  if (!tunings.empty()) {
+    CT_TRY(profiles, readCacheText(folder, profileName(source)));
+    CT_CHECK(addProfiles(tunings, profiles, profileFile(source)));
+  }
   return std::move(tunings);
+}
+
+SourceList Cache::sourceList() const {
+  return {llvm::expectedToOptional(readCacheText(folder, sourceListName)).value_or(""),
+          folder.parent_path()};
 }
 
 std::vector<Path> Cache::sourceNames() const {
@@ -94,45 +134,70 @@ std::vector<Path> Cache::sourceNames() const {
 
 llvm::Expected<size_t> Cache::clear() const {
   std::remove(pendingFile(folder).c_str());
-  const std::vector<Path> sources = sourceNames();
-  CacheEdit edit(*this);
-  for (const Path &source : sources)
-    edit.removeAllLike(source);
-  CT_CHECK(edit.commit());
-  return sources.size();
+  std::map<Path, std::string> files = {{sourceListName, ""}, {gitAttributesName, ""}};
+  for (const Path kind : {"units", "profiles", "links"})
+    for (const Path &file : listDirectory(folder / kind))
+      if (file.extension() == (kind == "profiles" ? ".jsonl" : ".json"))
+        files[kind / file.filename()] = "";
+  const size_t sources = sourceNames().size();
+  CT_CHECK(writeTogether(folder, files));
+  return sources;
 }
 
 llvm::Error CacheEdit::put(const Path &source, const std::string &variant,
                            const std::optional<Tuning> &tuning) {
-  const auto [entry, isNew] = units.try_emplace(cache.unitFile(source));
+  const auto [entry, isNew] = units.try_emplace(source.filename());
   std::vector<Tuning> &items = entry->second;
   if (isNew)
     CT_CHECK(cache.tuningsLike(source).moveInto(items));
-  size_t variants = tuning.has_value();
-  std::erase_if(items, [&](const Tuning &other) {
-    return other.source == cache.nameOf(source) &&
-           (other.variant == variant || ++variants > maxVariants);
-  });
+  const auto isOfSource = [&](const Tuning &other) { return other.source == cache.nameOf(source); };
+  auto place = llvm::find_if(
+      items, [&](const Tuning &other) { return isOfSource(other) && other.variant == variant; });
+  place = place == items.end() ? items.begin() : items.erase(place);
   if (tuning)
-    items.insert(items.begin(), *tuning);
+    items.insert(place, *tuning);
+  size_t variants = 0;
+  std::erase_if(items,
+                [&](const Tuning &other) { return isOfSource(other) && ++variants > maxVariants; });
   return llvm::Error::success();
 }
 
-llvm::Error CacheEdit::commit() const {
-  std::map<Path, llvm::json::Array> files;
-  for (const auto &[file, tunings] : units)
-    files[file] = llvm::json::Array(tunings);
-  // The files of format 1's links go once all that they hold is in those of the units.
-  if (const Path links = cache.directory() / "links"; !namesIn(links).empty()) {
-    for (const Path &source : cache.sourceNames())
-      if (!files.contains(cache.unitFile(source))) {
-        CT_TRY(tunings, cache.tuningsLike(source));
-        files[cache.unitFile(source)] = llvm::json::Array(tunings);
-      }
-    for (Path image : namesIn(links))
-      files[links / image.concat(".json")] = {};
+std::string CacheEdit::sourceListText() const {
+  std::map<std::string, bool> sources;
+  for (const Path &source : listed) {
+    const auto edited = units.find(source.filename());
+    sources[cache.nameOf(source)] = std::ranges::contains(
+        edited != units.end()
+            ? edited->second
+            : llvm::expectedToOptional(cache.tuningsLike(source)).value_or(std::vector<Tuning>()),
+        cache.nameOf(source), &Tuning::source);
   }
-  return files.empty() ? llvm::Error::success() : writeTogether(cache.directory(), files);
+  return cache.sourceList().textWith(sources);
+}
+
+llvm::Error CacheEdit::commit() const {
+  std::map<Path, std::vector<Tuning>> all = units;
+  std::map<Path, std::string> files;
+  // The files of format 1's links go once all that they hold is in those of the units.
+  for (const Path &image : namesIn(cache.directory() / "links"))
+    files["links" / Path(image).concat(".json")] = "";
+  bool hasTunings = false;
+  for (const Path &source : cache.sourceNames())
+    if (!all.contains(source)) {
+      hasTunings = true;
+      if (!files.empty())
+        CT_CHECK(cache.tuningsLike(source).moveInto(all[source]));
+    }
+  for (const auto &[source, tunings] : all) {
+    files[unitName(source)] = formatChoices(tunings);
+    files[profileName(source)] = formatProfiles(tunings);
+    hasTunings |= !tunings.empty();
+  }
+  if (!hasTunings || !listed.empty())
+    files[sourceListName] = hasTunings ? sourceListText() : "";
+  if (!hasTunings || !isFile(cache.directory() / gitAttributesName))
+    files[gitAttributesName] = hasTunings ? gitAttributes : "";
+  return writeTogether(cache.directory(), files);
 }
 
 } // namespace ct

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "driver/cache/source_list.h"
 #include "driver/cache/tuning.h"
-#include "support/files.h"
 
 #include <optional>
 
@@ -11,8 +11,9 @@ inline constexpr const char *cacheName = ".clang-tune";
 
 /// A `.clang-tune` folder. docs/cache.md gives the format.
 ///
-/// Tunings are filed by the file name of their source, in `units/NAME.json`, and told apart by the
-/// digest of their code. So they are found from any checkout and build folder.
+/// Tunings are filed by the file name of their source, in `units/NAME.json` and
+/// `profiles/NAME.jsonl`, and told apart by the digest of their code. So they are found from any
+/// checkout and build folder.
 class Cache {
 public:
   explicit Cache(Path directory) : folder(std::move(directory)) {}
@@ -35,15 +36,18 @@ public:
   /// The tunings of all sources with this one's file name, newest first.
   llvm::Expected<std::vector<Tuning>> tuningsLike(const Path &source) const;
   /// When those last changed.
-  int64_t changedAt(const Path &source) const { return modificationTime(unitFile(source)); }
+  int64_t changedAt(const Path &source) const;
 
   /// The file names of the sources that have tunings.
   std::vector<Path> sourceNames() const;
+
+  SourceList sourceList() const;
 
   /// Removes every tuning, readable or not, and returns the number of files.
   llvm::Expected<size_t> clear() const;
 
   Path unitFile(const Path &source) const;
+  Path profileFile(const Path &source) const;
 
 private:
   Path folder;
@@ -59,13 +63,17 @@ public:
   /// Replaces the tuning of that source and variant. With none, removes it.
   llvm::Error put(const Path &source, const std::string &variant,
                   const std::optional<Tuning> &tuning);
-  void removeAllLike(const Path &source) { units[cache.unitFile(source)].clear(); }
+  /// Puts the source into the SourceList, as it is now.
+  void list(const Path &source) { listed.push_back(source); }
 
   llvm::Error commit() const;
 
 private:
+  std::string sourceListText() const;
+
   Cache cache;
-  std::map<Path, std::vector<Tuning>> units;
+  std::map<Path, std::vector<Tuning>> units; ///< By the sources' file name.
+  std::vector<Path> listed;
 };
 
 } // namespace ct

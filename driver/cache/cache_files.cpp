@@ -9,29 +9,34 @@ namespace ct {
 namespace json = llvm::json;
 namespace {
 
-constexpr int format = 2;
 constexpr uint64_t maxFileBytes = 16 << 20, maxPendingBytes = 256 << 20;
-constexpr llvm::StringRef kinds[] = {"units", "links"};
+constexpr llvm::StringRef kinds[] = {"units", "profiles", "links"};
 
-struct Change {
-  std::string kind, name;
-  json::Array items;
+struct FileChange {
+  std::string kind, name; ///< The folder in the cache, if any, and the file.
+  std::string text;
 };
 
 /// A cache can come from someone else's repository, and must not aim our writes at other files.
-bool fromJSON(const json::Value &value, Change &change, json::Path path) {
+bool isCacheFile(const FileChange &change) {
+  if (change.kind.empty())
+    return change.name == sourceListName || change.name == gitAttributesName;
+  return llvm::is_contained(kinds, change.kind) && Path(change.name).filename() == change.name &&
+         change.name.ends_with(change.kind == "profiles" ? ".jsonl" : ".json");
+}
+
+bool fromJSON(const json::Value &value, FileChange &change, json::Path path) {
   json::ObjectMapper fields(value, path);
-  if (!fields || !fields.map("kind", change.kind) || !fields.map("name", change.name))
+  if (!fields || !fields.map("kind", change.kind) || !fields.map("name", change.name) ||
+      !fields.mapOptional("text", change.text))
     return false;
-  const json::Array *items = value.getAsObject()->getArray("items");
-  if (!items || !llvm::is_contained(kinds, change.kind) ||
-      Path(change.name).filename() != change.name || !change.name.ends_with(".json") ||
-      !llvm::all_of(*items, [](const json::Value &item) { return item.getAsObject(); })) {
+  // Format 1 has a document's items in place of its text.
+  if (const json::Array *items = value.getAsObject()->getArray("items"); items && !items->empty())
+    change.text =
+        toJsonText<json::Value>(json::Object{{"format", 1}, {"items", json::Array(*items)}});
+  if (!isCacheFile(change))
     path.report("not a change to a file of the cache");
-    return false;
-  }
-  change.items = *items;
-  return true;
+  return isCacheFile(change);
 }
 
 llvm::Error refuseLink(const Path &folder) {
@@ -44,17 +49,17 @@ llvm::Error refuseLink(const Path &folder) {
 llvm::Error finishPending(const Path &folder) {
   if (!isFile(pendingFile(folder)))
     return llvm::Error::success();
-  CT_TRY(changes, readDocument<Change>(pendingFile(folder), format, maxPendingBytes));
-  for (const auto &[kind, name, items] : changes)
-    CT_CHECK(items.empty() ? removeFile(folder / kind / name)
-                           : writeFile(folder / kind / name, formatDocument(format, items)));
+  CT_TRY(changes, readDocument<FileChange>(pendingFile(folder), cacheFormat, maxPendingBytes));
+  for (const auto &[kind, name, text] : changes)
+    CT_CHECK(text.empty() ? removeFile(folder / kind / name)
+                          : writeFile(folder / kind / name, text));
   return removeFile(pendingFile(folder));
 }
 
 /// What a killed `writeFile` left.
 void removeUnfinished(const Path &folder) {
   for (const Path &file : listDirectory(folder))
-    if (file.stem().extension() == ".json" && file.extension().native().starts_with(unfinishedMark))
+    if (file.extension().native().starts_with(unfinishedMark))
       std::remove(file.c_str());
 }
 
@@ -65,7 +70,7 @@ llvm::Error writeLocked(const Path &folder, const json::Array &changes) {
     removeUnfinished(folder / kind.str());
   }
   CT_CHECK(finishPending(folder));
-  CT_CHECK(writeFile(pendingFile(folder), formatDocument(format, changes)));
+  CT_CHECK(writeFile(pendingFile(folder), formatDocument(cacheFormat, changes)));
   return finishPending(folder);
 }
 
@@ -75,30 +80,40 @@ Path pendingFile(const Path &cacheFolder) {
   return cacheFolder / "pending.json";
 }
 
-llvm::Expected<json::Value> readCacheFile(const Path &file) {
-  if (const Path pending = pendingFile(file.parent_path().parent_path()); isFile(pending))
-    for (Change &change :
-         llvm::expectedToOptional(readDocument<Change>(pending, format, maxPendingBytes))
-             .value_or(std::vector<Change>()))
-      if (change.name == file.filename() && change.kind == file.parent_path().filename())
-        return std::move(change.items);
-  if (!isFile(file))
-    return json::Array();
-  return readDocumentItems(file, format, maxFileBytes);
+llvm::Expected<std::string> readCacheText(const Path &cacheFolder, const Path &name) {
+  if (const Path pending = pendingFile(cacheFolder); isFile(pending))
+    for (FileChange &change :
+         llvm::expectedToOptional(readDocument<FileChange>(pending, cacheFormat, maxPendingBytes))
+             .value_or(std::vector<FileChange>()))
+      if (Path(change.kind) / change.name == name)
+        return std::move(change.text);
+  if (!isFile(cacheFolder / name))
+    return "";
+  // An empty file is damage, and must not pass for none.
+  CT_TRY(text, readFile(cacheFolder / name, maxFileBytes));
+  return text.empty() ? "\n" : std::move(text);
 }
 
-llvm::Error writeTogether(const Path &cacheFolder, const std::map<Path, json::Array> &files) {
+llvm::Expected<json::Value> readCacheItems(const Path &cacheFolder, const Path &name) {
+  CT_TRY(text, readCacheText(cacheFolder, name));
+  if (text.empty())
+    return json::Array();
+  return parseDocumentItems(text, cacheFolder / name, cacheFormat);
+}
+
+llvm::Error writeTogether(const Path &cacheFolder, const std::map<Path, std::string> &files) {
   json::Array changes;
   uint64_t totalBytes = 0;
-  for (const auto &[file, items] : files) {
-    const uint64_t bytes = formatDocument(format, items).size();
-    totalBytes += bytes;
-    if (bytes > maxFileBytes || totalBytes > maxPendingBytes / 2)
-      return fail("{} would be larger than the limit of {} bytes", file.string(), maxFileBytes);
-    if (!items.empty() || isFile(file) || isFile(pendingFile(cacheFolder)))
-      changes.push_back(json::Object{{"kind", file.parent_path().filename().string()},
-                                     {"name", file.filename().string()},
-                                     {"items", json::Array(items)}});
+  for (const auto &[name, text] : files) {
+    totalBytes += text.size();
+    if (text.size() > maxFileBytes || totalBytes > maxPendingBytes / 2)
+      return fail("{} would be larger than the limit of {} bytes", (cacheFolder / name).string(),
+                  maxFileBytes);
+    if (llvm::expectedToOptional(readCacheText(cacheFolder, name)) != text ||
+        isFile(pendingFile(cacheFolder)))
+      changes.push_back(json::Object{{"kind", name.parent_path().string()},
+                                     {"name", name.filename().string()},
+                                     {"text", text}});
   }
   if (changes.empty())
     return llvm::Error::success();

@@ -48,4 +48,10 @@ bool fromJSON(const json::Value &value, Explanation::Function &function, json::P
          fields.map("share", function.share) && fields.map("loops", function.loops);
 }
 
+bool fromJSON(const json::Value &value, Explanation &explanation, json::Path path) {
+  json::ObjectMapper fields(value, path);
+  return fields && fields.mapOptional("functions", explanation.functions) &&
+         fields.mapOptional("worth", explanation.worth);
+}
+
 } // namespace ct

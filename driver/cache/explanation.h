@@ -38,5 +38,6 @@ bool fromJSON(const llvm::json::Value &value, Explanation::Loop &loop, llvm::jso
 llvm::json::Value toJSON(const Explanation::Function &function);
 bool fromJSON(const llvm::json::Value &value, Explanation::Function &function,
               llvm::json::Path path);
+bool fromJSON(const llvm::json::Value &value, Explanation &explanation, llvm::json::Path path);
 
 } // namespace ct

@@ -1,4 +1,5 @@
-// Format 1 kept what a merged winner chose in `links/IMAGE.json`, and its members named the image.
+// Format 1 kept all of a tuning in its item, with no outlines. What a merged winner chose was in
+// `links/IMAGE.json`, and its members named the image.
 #pragma once
 
 #include "driver/cache/tuning.h"
@@ -6,8 +7,9 @@
 
 namespace ct {
 
-/// Gives the tuning that was read from `item` its part of the link's, if it had one.
-llvm::Error addFormat1Membership(Tuning &tuning, const llvm::json::Object &item,
-                                 const Path &cacheFolder);
+bool areFormat1Items(const llvm::json::Value &items);
+
+llvm::Expected<std::vector<Tuning>> readFormat1(const llvm::json::Value &items, const Path &file,
+                                                const Path &cacheFolder);
 
 } // namespace ct

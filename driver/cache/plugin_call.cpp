@@ -21,13 +21,14 @@ Command PluginCall::extend(Command command) const {
   return command;
 }
 
-std::optional<size_t> PluginCall::applied(const std::string &source) const {
+Reply PluginCall::replyFor(const std::string &source) const {
   const std::string lines = llvm::expectedToOptional(readFile(replies.path())).value_or("");
   for (const llvm::StringRef line : llvm::split(lines, '\n'))
     if (const std::optional<Reply> reply = llvm::expectedToOptional(llvm::json::parse<Reply>(line));
-        reply && reply->bound >= 0 && reply->source == llvm::json::fixUTF8(source))
-      return reply->bound;
-  return std::nullopt;
+        reply && (reply->bound >= 0 || reply->carried >= 0) &&
+        reply->source == llvm::json::fixUTF8(source))
+      return *reply;
+  return {};
 }
 
 } // namespace ct

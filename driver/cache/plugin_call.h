@@ -14,8 +14,8 @@ public:
   /// `command` runs clang; it gains the plugin and the request.
   Command extend(Command command) const;
 
-  /// After the call: which recipe the source, named as on the command line, took.
-  std::optional<size_t> applied(const std::string &source) const;
+  /// After the call: what became of the source, named as on the command line.
+  Reply replyFor(const std::string &source) const;
 
 private:
   PluginCall(MemoryFile request, MemoryFile replies)

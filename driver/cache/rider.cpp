@@ -34,10 +34,8 @@ bool anyMember(StringRef archive,
 } // namespace
 
 llvm::Error addRider(const Path &object, const Rider &rider) {
-  Membership membership = rider.membership;
-  membership.explanation = {};
   const std::string text = toJsonText<llvm::json::Value>(llvm::json::Object{
-      {"membership", membership}, {"flags", rider.flags}, {"compiler", compilerIdentity()}});
+      {"membership", rider.membership}, {"flags", rider.flags}, {"compiler", compilerIdentity()}});
   Lengths lengths;
   lengths[0] = rider.bitcode.size();
   lengths[1] = text.size();

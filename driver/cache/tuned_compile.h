@@ -1,34 +1,25 @@
 #pragma once
 
-#include "driver/cache/plugin_call.h"
-#include "driver/cache/tuning.h"
-#include "driver/project/call.h"
+#include "driver/cache/lookup.h"
 
 namespace ct {
 
-/// A compile with cached tunings on offer.
-class TunedCompile {
-public:
-  /// `makesObjects` is false where clang links the objects and removes them.
-  static llvm::Expected<TunedCompile> create(const CompilerCall &call, std::vector<Tuning> tunings,
-                                             bool makesObjects);
+/// A source of a compiler call, with what the cache has for it.
+struct SourceToCompile {
+  std::string name; ///< As on the command line.
+  Path output;      ///< Its object, or the image of a call that links.
+  Lookup lookup;
 
-  Command extend(Command command) const { return plugin.extend(std::move(command)); }
-
-  /// After the call: the tuning that the source took, or null. Gives its object a rider if it is
-  /// due one.
-  const Tuning *finish(const std::string &source, const Path &object) const;
-
-private:
-  TunedCompile(PluginCall plugin, std::vector<Tuning> tunings, Arguments flags,
-               std::map<std::string, MemoryFile> bitcode)
-      : plugin(std::move(plugin)), tunings(std::move(tunings)), flags(std::move(flags)),
-        bitcode(std::move(bitcode)) {}
-
-  PluginCall plugin;
-  std::vector<Tuning> tunings;
-  Arguments flags;
-  std::map<std::string, MemoryFile> bitcode; ///< By the digest of the code.
+  /// Results. The outcome is that of the lookup if no tuning applied.
+  RecordedSource recorded = {name, lookup.otherwise, lookup.stamp()};
+  bool isMember = false; ///< Of a merged link.
 };
+
+/// Has `run` run the command with the cached tunings on offer, and gives each object that is due
+/// one its rider. Edited code with floating point takes three runs, of which the last counts.
+/// `makesObjects` is false where clang links the objects and removes them.
+llvm::Error compileTuned(const CompilerCall &call, const Command &command,
+                         llvm::MutableArrayRef<SourceToCompile> sources, bool makesObjects,
+                         llvm::function_ref<llvm::Error(Command)> run);
 
 } // namespace ct

@@ -1,6 +1,7 @@
 #include "driver/cache/tuning.h"
 
 #include "driver/project/fingerprint.h"
+#include "passes/recipe/catalogue.h"
 #include "support/installation.h"
 #include "support/json.h"
 
@@ -8,30 +9,50 @@ namespace ct {
 namespace json = llvm::json;
 namespace {
 
-std::string sealOf(const Tuning &tuning) {
-  std::string text = toJsonText(tuning.bound) + tuning.flags + tuning.compiler;
-  if (tuning.merged)
-    text += toJsonText<json::Value>(
-        json::Array{tuning.merged->link, tuning.merged->members, tuning.merged->recipe});
-  return hashText(text);
+json::Array linesOf(const Recipe &recipe) {
+  return json::Array(llvm::map_range(recipe, toText));
 }
 
-void addResults(json::Object &object, const Confirmed &confirmed, const Explanation &explanation) {
-  object["speedup"] = confirmed.speedup;
-  object["low"] = confirmed.low;
-  object["high"] = confirmed.high;
-  object["cpu"] = confirmed.cpu;
-  object["functions"] = explanation.functions;
-  object["worth"] = explanation.worth;
+/// Retired entries stay, since the seal covers them.
+bool readLines(const json::Value &item, Recipe &recipe, json::Path path) {
+  std::vector<std::string> lines;
+  if (!json::ObjectMapper(item, path).map("recipe", lines))
+    return false;
+  json::Path list = path.field("recipe");
+  for (const auto &[index, line] : llvm::enumerate(lines)) {
+    const std::optional<Choice> choice = choiceFromText(line);
+    if (!choice || index >= maxChoices) {
+      list.index(index).report(choice ? llvm::StringLiteral("too many choices")
+                                      : llvm::StringLiteral("not a choice"));
+      return false;
+    }
+    if (!isRetired(choice->entry) && !isInCatalogue(*choice, list.index(index)))
+      return false;
+    recipe.push_back(*choice);
+  }
+  return true;
+}
+
+std::string sealOf(const Tuning &tuning) {
+  return hashText(toJsonText<json::Value>(json::Array{
+      linesOf(tuning.bound.recipe), linesOf(tuning.merged ? tuning.merged->recipe : Recipe())}));
+}
+
+json::Object fieldsOf(const Recipe &recipe, const Confirmed &confirmed) {
+  return json::Object{{"recipe", linesOf(recipe)},
+                      {"speedup", confirmed.speedup},
+                      {"low", confirmed.low},
+                      {"high", confirmed.high},
+                      {"cpu", confirmed.cpu}};
 }
 
 } // namespace
 
-bool readResults(json::ObjectMapper &fields, Confirmed &confirmed, Explanation &explanation) {
-  return fields.map("speedup", confirmed.speedup) && fields.map("low", confirmed.low) &&
-         fields.map("high", confirmed.high) && fields.map("cpu", confirmed.cpu) &&
-         fields.mapOptional("functions", explanation.functions) &&
-         fields.mapOptional("worth", explanation.worth);
+int64_t Tuning::hotTime() const {
+  int64_t time = 0;
+  for (const auto &[function, outline] : bound.outlines)
+    time += outline.time;
+  return time;
 }
 
 const std::string &compilerIdentity() {
@@ -40,16 +61,18 @@ const std::string &compilerIdentity() {
   return identity;
 }
 
-/// The recipe's fields lie flat, so that each gets its line.
+bool fromJSON(const json::Value &value, Confirmed &confirmed, json::Path path) {
+  json::ObjectMapper fields(value, path);
+  return fields && fields.map("speedup", confirmed.speedup) && fields.map("low", confirmed.low) &&
+         fields.map("high", confirmed.high) && fields.map("cpu", confirmed.cpu);
+}
+
 json::Value toJSON(const Tuning &tuning) {
-  json::Object object = std::move(*toJSON(tuning.bound).getAsObject());
-  addResults(object, tuning.confirmed, tuning.explanation);
+  json::Object object = fieldsOf(tuning.bound.recipe, tuning.confirmed);
   object["seal"] = sealOf(tuning);
-  object["flags"] = tuning.flags;
-  object["compiler"] = tuning.compiler;
   object["source"] = tuning.source;
   object["variant"] = tuning.variant;
-  object["dependencies"] = toObject(tuning.dependencies);
+  object["winner"] = tuning.winner;
   if (tuning.merged)
     object["merged"] = *tuning.merged;
   return object;
@@ -58,14 +81,13 @@ json::Value toJSON(const Tuning &tuning) {
 bool fromJSON(const json::Value &value, Tuning &tuning, json::Path path) {
   json::ObjectMapper fields(value, path);
   std::optional<std::string> seal;
-  if (!fields || !fromJSON(value, tuning.bound, path) || !fields.map("flags", tuning.flags) ||
-      !fields.map("compiler", tuning.compiler) || !fields.map("seal", seal) ||
-      !readResults(fields, tuning.confirmed, tuning.explanation) ||
-      !fields.map("source", tuning.source) || !fields.map("variant", tuning.variant) ||
-      !fields.map("dependencies", tuning.dependencies) || !fields.map("merged", tuning.merged))
+  if (!fields || !readLines(value, tuning.bound.recipe, path) || !fields.map("seal", seal) ||
+      !fromJSON(value, tuning.confirmed, path) || !fields.map("source", tuning.source) ||
+      !fields.map("variant", tuning.variant) || !fields.map("winner", tuning.winner) ||
+      !fields.map("merged", tuning.merged))
     return false;
   if (seal && seal != sealOf(tuning)) {
-    path.report("an edit or a merge changed the tuning that was verified");
+    path.report(brokenSeal);
     return false;
   }
   tuning.bound.recipe = withoutRetired(std::move(tuning.bound.recipe));
@@ -75,19 +97,18 @@ bool fromJSON(const json::Value &value, Tuning &tuning, json::Path path) {
 }
 
 json::Value toJSON(const Membership &membership) {
-  json::Object object{{"image", membership.image},
-                      {"link", membership.link},
-                      {"members", membership.members},
-                      {"recipe", membership.recipe}};
-  addResults(object, membership.confirmed, membership.explanation);
+  json::Object object = fieldsOf(membership.recipe, membership.confirmed);
+  object["image"] = membership.image;
+  object["link"] = membership.link;
+  object["members"] = membership.members;
   return object;
 }
 
 bool fromJSON(const json::Value &value, Membership &membership, json::Path path) {
   json::ObjectMapper fields(value, path);
   return fields && fields.map("image", membership.image) && fields.map("link", membership.link) &&
-         fields.map("members", membership.members) && fields.map("recipe", membership.recipe) &&
-         readResults(fields, membership.confirmed, membership.explanation);
+         fields.map("members", membership.members) && readLines(value, membership.recipe, path) &&
+         fromJSON(value, membership.confirmed, path);
 }
 
 } // namespace ct

@@ -15,9 +15,9 @@ struct Confirmed {
 
 /// A unit's part in a winner that merges it with other units of one image.
 struct Membership {
-  std::string image; ///< The file name of the program or library.
-  std::string link;  ///< A hash that all members of this winner share.
-  int64_t members = 0;
+  std::string image;   ///< The file name of the program or library.
+  std::string link;    ///< A hash that all members of this winner share.
+  int64_t members = 0; ///< When it was confirmed.
   Recipe recipe;
   Confirmed confirmed;
   Explanation explanation;
@@ -36,19 +36,25 @@ struct Tuning {
   Explanation explanation;
   /// With this, the recipe above is for a link that cannot merge the unit.
   std::optional<Membership> merged;
-};
+  std::string essentialFlags; ///< See CompilerCall::essentialFlagsDigest.
+  std::string winner;         ///< A hash that the tunings which were confirmed together share.
+  bool isTimed = true;        ///< False once `tune --update` has moved it to other code.
 
-/// Raise this whenever a cached recipe would give other code than it did when it was verified.
-/// tests/passes/plugin/revisions.txt has the hashes of what each revision gives.
-inline constexpr const char *recipeRevision = "5";
+  /// Its functions' part of the program's `wholeTime`.
+  int64_t hotTime() const;
+};
 
 /// Changes when clang is another build, or when our passes give a recipe another meaning.
 const std::string &compilerIdentity();
 
-bool readResults(llvm::json::ObjectMapper &fields, Confirmed &confirmed, Explanation &explanation);
+/// What people review and git merges: the source, the choices and their speedup.
 llvm::json::Value toJSON(const Tuning &tuning);
 bool fromJSON(const llvm::json::Value &value, Tuning &tuning, llvm::json::Path path);
 llvm::json::Value toJSON(const Membership &membership);
 bool fromJSON(const llvm::json::Value &value, Membership &membership, llvm::json::Path path);
+bool fromJSON(const llvm::json::Value &value, Confirmed &confirmed, llvm::json::Path path);
+
+inline constexpr llvm::StringLiteral brokenSeal =
+    "an edit or a merge changed the tuning that was verified";
 
 } // namespace ct

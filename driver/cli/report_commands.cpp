@@ -29,7 +29,7 @@ llvm::Expected<Findings> findingsFor(const Path &directory) {
   return Findings{Cache(directory / cacheName), std::move(units)};
 }
 
-void addSite(const ExplainedSite &site, std::string &text, json::Array &sites) {
+void addSite(const ExplainedSite &site, bool isOld, std::string &text, json::Array &sites) {
   if (site.name.empty() && site.changes.empty())
     return;
   text += site.name.empty() ? "  whole unit" : "  " + site.name;
@@ -40,11 +40,12 @@ void addSite(const ExplainedSite &site, std::string &text, json::Array &sites) {
   text += site.changes.empty() ? ": no change of its own\n" : "\n";
   json::Array changes;
   for (const auto &[words, equivalent, worth] : site.changes) {
-    text += "    " + words + "\n      " +
-            (worth ? "worth " + worth->text() : "its worth was not measured") +
-            (equivalent.empty() ? "" : "; like " + equivalent) + "\n";
-    changes.push_back(
-        json::Object{{"change", words}, {"equivalent", equivalent}, {"worth", worth}});
+    text +=
+        "    " + words + "\n      " +
+        (worth ? (isOld ? "was worth " : "worth ") + worth->text() : "its worth was not measured") +
+        (equivalent.empty() ? "" : "; like " + equivalent) + "\n";
+    changes.push_back(json::Object{
+        {"change", words}, {"equivalent", equivalent}, {isOld ? "oldWorth" : "worth", worth}});
   }
   sites.push_back(json::Object{{"function", site.name},
                                {"place", site.place},
@@ -76,12 +77,12 @@ llvm::Expected<Answer> explain(Invocation &invocation) {
   for (const UnitStatus &unit : units) {
     const std::string source = displayName(unit.source, invocation.directory);
     const std::string reason = json::fixUTF8(explainState(unit, cache, log));
-    std::string part = source + ": " + unit.state + ", " + reason + "\n";
+    std::string part = source + ": " + nameOf(unit.state) + ", " + reason + "\n";
     json::Array sites;
     for (const ExplainedSite &site : explainTuning(unit))
-      addSite(site, part, sites);
+      addSite(site, unit.isOld, part, sites);
     objects.push_back(json::Object{{"source", source},
-                                   {"state", unit.state},
+                                   {"state", nameOf(unit.state)},
                                    {"reason", reason},
                                    {"sites", std::move(sites)}});
     if (isNamed || unit.hasTuning || !anyTuning)

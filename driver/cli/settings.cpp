@@ -71,6 +71,15 @@ uint64_t countOption(const po::variables_map &values, const char *name, uint64_t
       formatText("--{} is '{}'; give a whole number of at least {}", name, text, least));
 }
 
+double percentOption(const po::variables_map &values, const char *name) {
+  const auto &text = values[name].as<std::string>();
+  const StringRef digits = StringRef(text).rtrim("% ");
+  if (double percent = 0;
+      !digits.empty() && llvm::to_float(digits, percent) && percent >= 0 && percent <= 100)
+    return percent / 100;
+  throw po::error(formatText("--{} is '{}'; give a percentage from 0 to 100", name, text));
+}
+
 std::string nameOption(const po::variables_map &values, const char *name, const Arguments &names) {
   std::string text = StringRef(values[name].as<std::string>()).trim().lower();
   if (llvm::is_contained(names, text))

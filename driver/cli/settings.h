@@ -13,6 +13,9 @@ Seconds durationOption(const po::variables_map &values, const char *name);
 /// The value of an option that is a whole number of at least `least`; throws po::error otherwise.
 uint64_t countOption(const po::variables_map &values, const char *name, uint64_t least);
 
+/// Likewise for a percentage, as a share of 1.
+double percentOption(const po::variables_map &values, const char *name);
+
 /// The value of an option that is one of these names, in any letter case; throws po::error
 /// otherwise.
 std::string nameOption(const po::variables_map &values, const char *name, const Arguments &names);

@@ -8,6 +8,8 @@ namespace ct {
 namespace json = llvm::json;
 namespace {
 
+constexpr const char *buildAgain = "Build again, with no clean, to apply the change.\n";
+
 std::string figure(const Estimate &estimate) {
   return Figure{"", estimate.speedup, estimate.low, estimate.high}.text();
 }
@@ -44,7 +46,7 @@ std::string summary(const TuneResult &result, const Path &directory) {
     text += "The best, " + figure(*result.estimate) + " on fresh pairs, is not surely faster.\n";
   else
     text += "None beat the baseline.\n";
-  return text + (result.needsRebuild ? "Build again, with no clean, to apply the change.\n" : "");
+  return text + (result.needsRebuild ? buildAgain : "");
 }
 
 json::Object toJson(const TuneResult &result, const Path &directory) {
@@ -92,6 +94,21 @@ Answer answerFor(const TuneResult &result, const Path &directory) {
     answer.error = "interrupted; what was confirmed so far is cached, and the next run resumes";
   }
   return answer;
+}
+
+Answer answerFor(const UpdateResult &result, const Path &directory) {
+  json::Array sources;
+  for (const Path &source : result.changed)
+    sources.push_back(displayName(source, directory));
+  const std::string text =
+      sources.empty()
+          ? "The cached tuning fits the code and the workload, and gives the same output.\n"
+          : formatText("Updated {} unit{} in {}, in {:.0f} s. The output is the same; nothing was "
+                       "timed.\n",
+                       sources.size(), sources.size() == 1 ? "" : "s",
+                       displayName(result.cache, directory), result.seconds.count());
+  return {json::Object{{"updated", std::move(sources)}, {"seconds", result.seconds.count()}},
+          text + (result.needsRebuild ? buildAgain : "")};
 }
 
 Answer answerFor(const Confirmation &result) {

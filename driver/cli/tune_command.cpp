@@ -42,6 +42,8 @@ void describeOptions(po::options_description &options) {
   add("apply", po::bool_switch(), "rebuild the tuned program now");
   add("verify", po::bool_switch(),
       "search nothing; fail if the cached recipes give wrong output or are surely slower");
+  add("update", po::bool_switch(),
+      "profile again, keep the cached choices and check the output; time nothing");
   add("if-stale", po::bool_switch(), "do nothing if the tuning of --program is fresh");
   describeExecutor(options);
   add("tasks", text("N")->default_value("16"), "how many nodes to keep busy under Slurm");
@@ -103,15 +105,6 @@ Clustering clusteringOf(const po::variables_map &values) {
   return clustering;
 }
 
-double thresholdOf(const po::variables_map &values) {
-  const auto &text = values["threshold"].as<std::string>();
-  if (double percent = 0; !text.empty() &&
-                          llvm::to_float(llvm::StringRef(text).rtrim("% "), percent) &&
-                          percent >= 0 && percent <= 100)
-    return percent / 100;
-  throw po::error("--threshold is '" + text + "'; give a percentage from 0 to 100");
-}
-
 TuneOptions optionsOf(const Invocation &invocation, const Path &runDirectory) {
   const po::variables_map &values = invocation.values;
   // Within the braces below, GCC 16 would destroy it twice when a later option throws.
@@ -120,7 +113,7 @@ TuneOptions optionsOf(const Invocation &invocation, const Path &runDirectory) {
   TuneOptions options{.target = std::move(target),
                       .strategy = nameOption(values, "strategy", strategyNames()),
                       .clustering = clusteringOf(values),
-                      .threshold = thresholdOf(values),
+                      .threshold = percentOption(values, "threshold"),
                       .seed = countOption(values, "seed", 0),
                       .apply = valueOf<bool>(values, "apply"),
                       .slurm = slurmOptionsOf(invocation),
@@ -134,6 +127,8 @@ TuneOptions optionsOf(const Invocation &invocation, const Path &runDirectory) {
     options.evaluations = countOption(values, "evaluations", 1);
   if (valueOf<bool>(values, "if-stale") && options.target.program.empty())
     throw po::error("--if-stale needs --program");
+  if (valueOf<bool>(values, "update") && valueOf<bool>(values, "verify"))
+    throw po::error("--update changes the cache and --verify measures it; give one at a time");
   return options;
 }
 
@@ -148,7 +143,7 @@ llvm::Expected<Answer> run(Invocation &invocation) {
   if (valueOf<bool>(invocation.values, "if-stale")) {
     CT_TRY(fresh, isFresh(options));
     if (fresh) {
-      llvm::json::Object object = answerFor({}, invocation.directory).json;
+      llvm::json::Object object = answerFor(TuneResult(), invocation.directory).json;
       object["fresh"] = true;
       return Answer{std::move(object)};
     }
@@ -157,6 +152,10 @@ llvm::Expected<Answer> run(Invocation &invocation) {
         options.budget ? formatText(" for up to {:.0f} s", options.budget->count()) : "");
   }
   CT_CHECK(takeTimingLock());
+  if (valueOf<bool>(invocation.values, "update")) {
+    CT_TRY(result, update(options));
+    return answerFor(result, invocation.directory);
+  }
   CT_TRY(result, tune(options));
   return answerFor(result, invocation.directory);
 }

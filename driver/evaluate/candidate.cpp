@@ -159,6 +159,15 @@ Recipe generalise(const Candidate &candidate, const HotCode &code) {
   return normalised(general);
 }
 
+Candidate runnableHere(Candidate candidate) {
+  for (Recipe &recipe : candidate.recipes) {
+    for (Choice &choice : recipe)
+      choice.value = runnableValue(*findEntry(choice.entry), choice.value).value_or("");
+    std::erase_if(recipe, [](const Choice &choice) { return choice.value.empty(); });
+  }
+  return normalised(std::move(candidate));
+}
+
 Recipe restrictTo(Recipe recipe, const UnitProfile &profile) {
   std::erase_if(recipe, [&](const Choice &choice) {
     if (choice.function.empty())

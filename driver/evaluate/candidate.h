@@ -39,6 +39,9 @@ std::vector<Candidate> specialiseEach(const std::vector<Recipe> &recipes, const 
 /// The choices for the hottest function that has any, and for its unit, without their names.
 Recipe generalise(const Candidate &candidate, const HotCode &code);
 
+/// With the best clones that this CPU can run in place of those that it cannot.
+Candidate runnableHere(Candidate candidate);
+
 /// Drops the choices for functions and loops that did not run, and those this CPU cannot check.
 Recipe restrictTo(Recipe recipe, const UnitProfile &profile);
 

@@ -35,6 +35,7 @@ BoundRecipe bindRecipe(const HotCode &code, HotUnitId unit, const Recipe &recipe
   const HotUnit &hot = code.units[unit];
   BoundRecipe bound{hot.profile.digest, recipe, hot.profile.counts,
                     hot.rounding == Rounding::Pinnable && !recipe.empty()};
+  bound.outlines = hot.outlines;
   if (isMerged || uses(recipe, entries::profile)) {
     bound.values = hot.profile.values;
     bound.hotCount = code.hotCount;
@@ -51,8 +52,8 @@ BoundRecipe bindRecipe(const HotCode &code, HotUnitId unit, const Recipe &recipe
 }
 
 llvm::Error codeChanged(const Unit &unit) {
-  return fail("the code of {} is no longer what was profiled: it was edited, or it uses "
-              "__TIME__; tune again, or leave it out with --exclude",
+  return fail("the code of {} is no longer what was profiled: it was edited, or it changes "
+              "with each compile; tune again, or leave it out with --exclude",
               unit.source.string());
 }
 

@@ -46,21 +46,23 @@ llvm::Expected<LinkWithRiders> findRiders(const Image &image,
   return link;
 }
 
-/// Keeps the riders of the winner whose members are all in the link, if there is one.
-void keepWholeWinner(LinkWithRiders &link, const TakenMembers &taken) {
+/// Keeps the riders of the winner with the most members in the link; first, one that has them all.
+void keepOneWinner(LinkWithRiders &link, const TakenMembers &taken) {
   for (const auto &[input, positions] : llvm::zip_equal(link.image.inputs, taken))
     for (const auto &[position, unit] : input.units)
       if (input.isArchive && !llvm::is_contained(positions, position))
         link.riders.erase(unit);
   std::map<std::string, int64_t> present;
-  std::string whole;
   for (const Rider &rider : std::views::values(link.riders))
     ++present[rider.membership.link];
-  for (const Rider &rider : std::views::values(link.riders))
-    if (present[rider.membership.link] == rider.membership.members)
-      whole = rider.membership.link;
-  std::erase_if(link.riders,
-                [&](const auto &entry) { return entry.second.membership.link != whole; });
+  std::tuple<bool, int64_t, std::string> best;
+  for (const Rider &rider : std::views::values(link.riders)) {
+    const int64_t count = present[rider.membership.link];
+    best = std::max(best, {count >= rider.membership.members, count, rider.membership.link});
+  }
+  std::erase_if(link.riders, [&](const auto &entry) {
+    return entry.second.membership.link != std::get<std::string>(best);
+  });
 }
 
 /// Returns the modules' objects.
@@ -93,7 +95,7 @@ llvm::Error merge(const Path &file, const Image &image, const std::map<UnitId, P
   record.merging = Outcome::RecipeFailed;
   CT_TRY(scratch, TemporaryDirectory::create());
   CT_TRY(taken, membersTakenBy(link.image, link.objects, scratch.path(), {}));
-  keepWholeWinner(link, taken);
+  keepOneWinner(link, taken);
   if (link.riders.empty()) {
     record.merging = Outcome::CodeChanged;
     return llvm::Error::success();
@@ -116,8 +118,9 @@ llvm::Error merge(const Path &file, const Image &image, const std::map<UnitId, P
                                 .takeError());
   }
   CT_CHECK(replaceFile(*linked, file));
-  record.merging = Outcome::Tuned;
-  record.mergedLink = link.riders.begin()->second.membership.link;
+  const Membership &membership = link.riders.begin()->second.membership;
+  record.merging = std::ssize(link.riders) < membership.members ? Outcome::Carried : Outcome::Tuned;
+  record.mergedLink = membership.link;
   return llvm::Error::success();
 }
 

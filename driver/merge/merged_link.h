@@ -4,8 +4,8 @@
 
 namespace ct {
 
-/// Follows the user's link, in its folder and environment: if its objects' riders make up a whole
-/// winner for this image, merges them and links again. Otherwise, or if anything fails, the image
+/// Follows the user's link, in its folder and environment: if its objects have riders
+/// for this image, merges them and links again. Otherwise, or if anything fails, the image
 /// stays as it is. The outcome goes into the link's record.
 llvm::Error mergeAfterLink(const CompilerCall &call);
 

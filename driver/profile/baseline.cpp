@@ -20,9 +20,9 @@ llvm::Expected<Baseline> buildBaseline(const Project &project, const ProgramProf
                           return modificationTime(file) > unit.builtAt;
                         });
     // A cold unit keeps any tuning that another workload gave it, so it is measured with that.
-    const bool mayBeTuned = !code.find(index) &&
-                            !lookUp(unit.call, unit.source, unit.record.directory).eligible.empty();
-    if (!unit.built || edited || unit.outcome == Outcome::Tuned || mayBeTuned) {
+    const bool mayBeTuned =
+        !code.find(index) && lookUp(unit.call, unit.source, unit.record.directory).offersAny();
+    if (!unit.built || edited || tookTuning(unit.outcome) || mayBeTuned) {
       baseline.objects[index] = scratch / ("plain-" + numberOf(index) + ".o");
       jobs.push_back(index);
     }

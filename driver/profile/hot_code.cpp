@@ -1,6 +1,10 @@
 #include "driver/profile/hot_code.h"
 
+#include "driver/cache/lookup.h"
+#include "passes/carry/counters.h"
 #include "passes/profile/annotate.h"
+
+#include <set>
 
 namespace ct {
 
@@ -21,7 +25,7 @@ llvm::Expected<HotCode> pickHotUnits(const Project &project,
     code.totalCost += unit.cost();
     counts.push_back(&unit.counts);
   }
-  code.hotCount = hotCountOf(counts);
+  code.hotCount = roundedCount(hotCountOf(counts));
   std::vector<UnitId> coldestFirst = tunable;
   std::ranges::stable_sort(coldestFirst, {}, [&](UnitId unit) { return profiles[unit].cost(); });
   double leftOut = 0;
@@ -44,6 +48,25 @@ llvm::Expected<HotCode> pickHotUnits(const Project &project,
   return fail("the time goes to {}, which cannot be tuned: {}", unit.source.string(),
               unit.call.untunable.empty() ? "--only or --exclude leaves it out"
                                           : unit.call.untunable);
+}
+
+void addUnitsTunedAlong(HotCode &code, const Project &project,
+                        const IdVector<UnitId, UnitProfile> &profiles,
+                        const std::vector<UnitId> &tunable) {
+  const auto winnerOf = [&](UnitId id) {
+    const Unit &unit = project.units[id];
+    const Lookup lookup = lookUp(unit.call, unit.source, unit.record.directory);
+    return lookup.carriesOwn ? std::optional(lookup.own->winner) : std::nullopt;
+  };
+  std::set<std::optional<std::string>> winners;
+  for (const HotUnit &hot : code.units)
+    winners.insert(winnerOf(hot.unit));
+  winners.erase(std::nullopt);
+  for (const UnitId unit : tunable)
+    if (!code.find(unit) && !profiles[unit].digest.empty() &&
+        (winners.contains(winnerOf(unit)) ||
+         (!winnerOf(unit) && project.units[unit].outcome == Outcome::Carried)))
+      code.units.push_back({unit, profiles[unit].cost() / code.totalCost, profiles[unit]});
 }
 
 } // namespace ct

@@ -15,6 +15,7 @@ struct HotUnit {
   double share = 0;
   UnitProfile profile;
   Rounding rounding = Rounding::Fixed;
+  Outlines outlines;
 };
 
 /// What the search knows of a program.
@@ -34,5 +35,11 @@ struct HotCode {
 llvm::Expected<HotCode> pickHotUnits(const Project &project,
                                      const IdVector<UnitId, UnitProfile> &profiles,
                                      const std::vector<UnitId> &tunable);
+
+/// Adds those that ran and were tuned together with a hot one, or have joined it since, however
+/// little they cost.
+void addUnitsTunedAlong(HotCode &code, const Project &project,
+                        const IdVector<UnitId, UnitProfile> &profiles,
+                        const std::vector<UnitId> &tunable);
 
 } // namespace ct

@@ -3,7 +3,6 @@
 #include "driver/profile/features.h"
 #include "driver/replay/compile.h"
 #include "driver/replay/link.h"
-#include "runtime/pmu.h"
 #include "support/installation.h"
 #include "support/parallel.h"
 
@@ -53,23 +52,15 @@ buildCountingCopy(const Project &project, const std::vector<UnitId> &units, cons
   return files;
 }
 
-/// A PMU would count the simulation's own work. And a simulated -O0 run takes some 25 times as long
-/// as the optimised one, which must not get the profile cut off.
-bool shouldSimulate(Seconds plainSeconds, Seconds runSeconds) {
-  return !runtime::hasPmu() && (plainSeconds < 50ms || 50 * plainSeconds < runSeconds);
-}
-
 } // namespace
 
 llvm::Expected<ProgramProfile> profileAtO0(const Project &project, const std::vector<UnitId> &units,
-                                           Runner &runner, const Path &scratch,
-                                           Seconds plainSeconds, Seconds runSeconds,
-                                           Deadline deadline) {
+                                           Runner &runner, const Path &scratch, bool simulate,
+                                           Seconds runSeconds, Deadline deadline) {
   ProgramProfile profile;
   profile.parsed.resize(project.units.size());
   profile.units.resize(project.units.size());
-  CT_TRY(files, buildCountingCopy(project, units, scratch, shouldSimulate(plainSeconds, runSeconds),
-                                  deadline, profile.parsed));
+  CT_TRY(files, buildCountingCopy(project, units, scratch, simulate, deadline, profile.parsed));
   CT_TRY(complete, runner.runUnjudged(files, runSeconds));
   profile.complete = complete;
 

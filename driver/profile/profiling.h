@@ -23,10 +23,10 @@ struct ProgramProfile {
 };
 
 /// Builds a private copy of the project with these units at -O0 and our runtime, and runs the
-/// workload on it for at most `runSeconds`. The user's own build took `plainSeconds`.
+/// workload on it for at most `runSeconds`. With `simulate`, the features include those of
+/// simulated caches and branches.
 llvm::Expected<ProgramProfile> profileAtO0(const Project &project, const std::vector<UnitId> &units,
-                                           Runner &runner, const Path &scratch,
-                                           Seconds plainSeconds, Seconds runSeconds,
-                                           Deadline deadline);
+                                           Runner &runner, const Path &scratch, bool simulate,
+                                           Seconds runSeconds, Deadline deadline);
 
 } // namespace ct

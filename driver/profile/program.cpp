@@ -2,7 +2,12 @@
 
 #include "driver/measure/confirm.h"
 #include "driver/profile/sampling.h"
+#include "passes/carry/outlines.h"
+#include "passes/ir/frontend.h"
+#include "runtime/pmu.h"
 #include "support/parallel.h"
+
+#include <llvm/IR/Module.h>
 
 namespace ct {
 namespace {
@@ -23,12 +28,21 @@ llvm::Error requireTimeToConfirm(const DiscoveredProgram &found, const Budget &b
               run.count(), cause, std::ceil(2 * leastRuns * run.count()));
 }
 
-llvm::Error findRoundings(HotCode &code, const Project &project, const ProgramProfile &profile,
-                          const Path &scratch, Deadline deadline) {
-  return runJobs(code.units.size(), [&](size_t job) {
+/// A PMU would count the simulation's own work. And a simulated -O0 run takes some 25 times as long
+/// as the optimised one, which must not get the profile cut off.
+bool shouldSimulate(Seconds plainSeconds, Seconds runSeconds) {
+  return !runtime::hasPmu() && (plainSeconds < 50ms || 50 * plainSeconds < runSeconds);
+}
+
+llvm::Error examineHotUnits(HotCode &code, const Project &project, const ProgramProfile &profile,
+                            const Path &scratch, Deadline deadline) {
+  return runJobs(code.units.size(), [&](size_t job) -> llvm::Error {
     HotUnit &hot = code.units[HotUnitId{job}];
-    return roundingOf(project.units[hot.unit], profile.parsed[hot.unit].bitcode, hot.profile.digest,
-                      scratch, deadline)
+    llvm::LLVMContext context;
+    CT_TRY(module, readBitcode(profile.parsed[hot.unit].bitcode, context));
+    hot.outlines = outlineAndRound(*module, hot.profile, code.totalCost);
+    return roundingOf(project.units[hot.unit], *module, hot.profile.digest,
+                      scratch / ("rounding-" + numberOf(hot.unit)), deadline)
         .moveInto(hot.rounding);
   });
 }
@@ -79,25 +93,31 @@ llvm::Expected<DiscoveredProgram> discoverProgram(const Target &target, const Re
 
 llvm::Expected<ProfiledProgram> profileProgram(const DiscoveredProgram &found,
                                                const SourceFilter &filter, const Budget &budget,
-                                               Progress &progress) {
+                                               Progress &progress, Purpose purpose) {
   const Project &project = found.project;
   const Path counting = found.scratch.path() / "runs/profile",
              plain = found.scratch.path() / "plain";
   CT_CHECK(makePrivateFolder(counting));
   CT_CHECK(makePrivateFolder(plain));
   CT_TRY(tunable, tunableUnits(project, filter));
-  CT_CHECK(requireTimeToConfirm(found, budget));
+  if (purpose == Purpose::Search)
+    CT_CHECK(requireTimeToConfirm(found, budget));
 
   progress.stage("profiling at -O0");
   CT_TRY(units, unitsWorthProfiling(project, *found.runner, budget));
-  CT_TRY(profile, profileAtO0(project, units, *found.runner, counting, found.runSeconds,
-                              budget * shares::profiledRun, budget.end()));
+  const Seconds runSeconds = budget * shares::profiledRun;
+  CT_TRY(profile,
+         profileAtO0(project, units, *found.runner, counting,
+                     purpose == Purpose::Search && shouldSimulate(found.runSeconds, runSeconds),
+                     runSeconds, budget.end()));
   if (!profile.complete)
     progress.note("the -O0 run was cut off, so only the start of the workload was profiled");
   CT_TRY(code, pickHotUnits(project, profile.units, tunable));
+  if (purpose == Purpose::Update)
+    addUnitsTunedAlong(code, project, profile.units, tunable);
 
   progress.stage("building the baseline");
-  CT_CHECK(findRoundings(code, project, profile, plain, budget.end()));
+  CT_CHECK(examineHotUnits(code, project, profile, plain, budget.end()));
   for (const HotUnit &hot : code.units) {
     if (hot.rounding == Rounding::Fragile)
       progress.note(formatText("the floating-point results of {} depend on how it is optimised, "

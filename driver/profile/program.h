@@ -49,8 +49,14 @@ struct ProfiledProgram {
   const Image &imageOf(const MergeGroup &group) const { return project.images[group.image]; }
 };
 
+enum class Purpose {
+  Search,
+  Update, ///< It needs no features, and keeps the units of the cached winner.
+};
+
 llvm::Expected<ProfiledProgram> profileProgram(const DiscoveredProgram &found,
                                                const SourceFilter &filter, const Budget &budget,
-                                               Progress &progress);
+                                               Progress &progress,
+                                               Purpose purpose = Purpose::Search);
 
 } // namespace ct

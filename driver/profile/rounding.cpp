@@ -2,20 +2,17 @@
 
 #include "driver/replay/compile.h"
 #include "passes/ir/arithmetic.h"
-#include "passes/ir/frontend.h"
 #include "support/parallel.h"
 
 #include <llvm/IR/Module.h>
 
 namespace ct {
 
-llvm::Expected<Rounding> roundingOf(const Unit &unit, const Path &bitcode,
+llvm::Expected<Rounding> roundingOf(const Unit &unit, llvm::Module &module,
                                     const std::string &digest, const Path &scratch,
                                     Deadline deadline) {
-  llvm::LLVMContext context;
-  CT_TRY(module, readBitcode(bitcode, context));
   const auto definitions =
-      llvm::make_filter_range(*module, std::not_fn(&llvm::Function::isDeclaration));
+      llvm::make_filter_range(module, std::not_fn(&llvm::Function::isDeclaration));
   if (llvm::any_of(definitions,
                    [](llvm::Function &function) { return mayBeLoose(function, nullptr); }))
     return Rounding::Fragile;
@@ -26,7 +23,7 @@ llvm::Expected<Rounding> roundingOf(const Unit &unit, const Path &bitcode,
                                            Request{{{.digest = digest, .pinsArithmetic = true}}}};
   std::array<std::optional<std::string>, 2> objects;
   CT_CHECK(runJobs(requests.size(), [&](size_t job) {
-    const Path object = scratch / formatText("rounding-{}-{}.o", bitcode.stem().string(), job);
+    const Path object = formatText("{}-{}.o", scratch.native(), job);
     if (llvm::expectedToOptional(compileWithRecipes(compileCommand(unit, object),
                                                     unit.argument.values.front(), requests[job],
                                                     {.seconds = timeUntil(deadline)})))

@@ -2,6 +2,10 @@
 
 #include "driver/replay/project.h"
 
+namespace llvm {
+class Module;
+}
+
 namespace ct {
 
 /// What it takes for a recipe to keep a unit's floating-point results. See passes/ir/arithmetic.h.
@@ -11,8 +15,9 @@ enum class Rounding {
   Fragile,  ///< Clang's own pipeline until inlining is over, and so no merging.
 };
 
-/// `bitcode` is the unit's from the front end, and `digest` that of its code.
-llvm::Expected<Rounding> roundingOf(const Unit &unit, const Path &bitcode,
+/// `module` is the unit's from the front end, and `digest` that of its code. The names of scratch
+/// files begin with `scratch`.
+llvm::Expected<Rounding> roundingOf(const Unit &unit, llvm::Module &module,
                                     const std::string &digest, const Path &scratch,
                                     Deadline deadline);
 

@@ -77,11 +77,8 @@ Role roleOfFlag(const Arg &flag, StringRef previousClangValue) {
 
 Role roleOfFile(const Path &file, StringRef language) {
   constexpr StringRef languages[] = {"c", "c++", "cpp-output", "c++-cpp-output"};
-  constexpr StringRef extensions[] = {".c",   ".i",   ".C",   ".cc",  ".CC",  ".cp",
-                                      ".cpp", ".CPP", ".cxx", ".CXX", ".c++", ".ii"};
-  const bool isSource = language == "none"
-                            ? llvm::is_contained(extensions, file.extension().string())
-                            : llvm::is_contained(languages, language);
+  const bool isSource =
+      language == "none" ? hasSourceExtension(file) : llvm::is_contained(languages, language);
   return isSource ? Role::Source : Role::Input;
 }
 
@@ -115,6 +112,46 @@ bool optimisesForSpeed(const InputArgList &flags) {
          (llvm::to_integer(level->getValue(), number) && number >= 2);
 }
 
+/// Flags that harden the code, or change its frames, sections or level, or whose whole effect shows
+/// in a function's identity. Each also stands for its `no-` form and its longer forms.
+bool leavesTuningAlone(const Argument &argument) {
+  constexpr StringRef prefixes[] = {"-O",
+                                    "-falign-",
+                                    "-fasynchronous-unwind-tables",
+                                    "-fcf-protection",
+                                    "-fcommon",
+                                    "-fdata-sections",
+                                    "-fdelete-null-pointer-checks",
+                                    "-fexceptions",
+                                    "-ffunction-sections",
+                                    "-fident",
+                                    "-fomit-frame-pointer",
+                                    "-fPIE",
+                                    "-fpie",
+                                    "-fplt",
+                                    "-frandom-seed",
+                                    "-frecord-command-line",
+                                    "-fstack-clash-protection",
+                                    "-fstack-protector",
+                                    "-fstrict-aliasing",
+                                    "-fstrict-flex-arrays",
+                                    "-fstrict-overflow",
+                                    "-ftrivial-auto-var-init",
+                                    "-funwind-tables",
+                                    "-fvisibility",
+                                    "-fwrapv",
+                                    "-fzero-call-used-regs",
+                                    "-mharden-sls",
+                                    "-momit-leaf-frame-pointer",
+                                    "-mshstk",
+                                    "-pthread",
+                                    "-std="};
+  std::string option = argument.option;
+  if (StringRef(option).substr(2).starts_with("no-"))
+    option.erase(2, 3);
+  return llvm::any_of(prefixes, [&](StringRef prefix) { return option.starts_with(prefix); });
+}
+
 Arguments wordsWhere(const CompilerCall &call, std::initializer_list<Role> roles, bool wanted) {
   Arguments words;
   for (const Argument &argument : call.arguments)
@@ -124,6 +161,12 @@ Arguments wordsWhere(const CompilerCall &call, std::initializer_list<Role> roles
 }
 
 } // namespace
+
+bool hasSourceExtension(const Path &file) {
+  constexpr StringRef extensions[] = {".c",   ".i",   ".C",   ".cc",  ".CC",  ".cp",
+                                      ".cpp", ".CPP", ".cxx", ".CXX", ".c++", ".ii"};
+  return llvm::is_contained(extensions, file.extension().string());
+}
 
 CompilerCall CompilerCall::parse(const Arguments &words, bool cxx) {
   CompilerCall call{.cxx = cxx};
@@ -213,6 +256,14 @@ Arguments CompilerCall::backEndFlags() const {
 
 std::string CompilerCall::flagsDigest() const {
   return hashText(llvm::join(wordsWith({Role::Code}), "\n"));
+}
+
+std::string CompilerCall::essentialFlagsDigest() const {
+  Arguments words;
+  for (const Argument &argument : arguments)
+    if (argument.role == Role::Code && !leavesTuningAlone(argument))
+      words.append_range(argument.words);
+  return hashText(llvm::join(words, "\n"));
 }
 
 std::string CompilerCall::variant() const {

@@ -30,6 +30,9 @@ struct Argument {
   std::string option; ///< Clang's own name for it, however it was spelt: `-static` for `--static`.
 };
 
+/// Whether clang takes it for C or C++.
+bool hasSourceExtension(const Path &file);
+
 /// A compiler call, classified by clang's own option table.
 struct CompilerCall {
   enum Mode {
@@ -64,6 +67,8 @@ struct CompilerCall {
 
   /// A hash of the flags that may affect the code.
   std::string flagsDigest() const;
+  /// Likewise without those that a tuning carries over.
+  std::string essentialFlagsDigest() const;
   /// Tells apart the units of one source, such as its builds with and without -fPIC or a macro.
   std::string variant() const;
 };

@@ -35,6 +35,9 @@ std::string encode(const Record &record) {
   for (const RecordedSource &source : record.sources) {
     field("source", llvm::Twine(static_cast<int>(source.outcome)) + "=" + source.name);
     field("offered", source.offered);
+    field("verifiedTime", llvm::Twine(source.verifiedTime));
+    for (const std::string &function : source.edited)
+      field("edited", function);
   }
   for (const std::string &argument : record.arguments)
     field("argument", argument);
@@ -77,6 +80,10 @@ std::optional<Record> load(const Path &path) {
       record.sources.push_back({right.str(), static_cast<Outcome>(numberIn(left))});
     else if (key == "offered" && !record.sources.empty())
       record.sources.back().offered = value;
+    else if (key == "verifiedTime" && !record.sources.empty())
+      record.sources.back().verifiedTime = numberIn(value);
+    else if (key == "edited" && !record.sources.empty())
+      record.sources.back().edited.emplace_back(value);
   }
   return record;
 }

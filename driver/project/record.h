@@ -14,12 +14,19 @@ enum class Outcome {
   FlagsChanged,
   CompilerChanged,
   RecipeFailed,
+  Carried, ///< A tuning was applied, but not to all and only what it was verified on.
 };
+
+inline bool tookTuning(Outcome outcome) {
+  return outcome == Outcome::Tuned || outcome == Outcome::Carried;
+}
 
 struct RecordedSource {
   std::string name; ///< As on the command line.
   Outcome outcome = Outcome::Plain;
-  std::string offered; ///< See Lookup::stamp.
+  std::string offered;      ///< See Lookup::stamp.
+  int64_t verifiedTime = 0; ///< These two are as in the plugin's Reply.
+  Arguments edited;
 };
 
 /// One successful compile or link, with all that is needed to do it again.

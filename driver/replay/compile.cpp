@@ -1,6 +1,6 @@
 #include "driver/replay/compile.h"
 
-#include "driver/cache/lookup.h"
+#include "driver/cache/plugin_call.h"
 #include "driver/cache/tuned_compile.h"
 
 namespace ct {
@@ -65,19 +65,18 @@ llvm::Expected<bool> compileWithRecipes(const Command &command, const std::strin
   }
   CT_TRY(plugin, PluginCall::create(std::move(request)));
   CT_CHECK(runToSuccess(plugin.extend(command), limits));
-  return plugin.applied(source).has_value();
+  return plugin.replyFor(source).bound >= 0;
 }
 
 llvm::Expected<bool> compileAsTheBuildWould(const Unit &unit, const Path &output,
                                             const Limits &limits) {
   const Command command = compileCommand(unit, output);
-  if (Lookup lookup = lookUp(unit.call, unit.source, unit.record.directory);
-      !lookup.eligible.empty()) {
-    CT_TRY(tuned,
-           TunedCompile::create(unit.call, std::move(lookup.eligible), /*makesObjects=*/true));
-    if (!llvm::errorToBool(runToSuccess(tuned.extend(command), limits)))
-      return tuned.finish(unit.argument.values.front(), output) != nullptr;
-  }
+  SourceToCompile source{unit.argument.values.front(), output,
+                         lookUp(unit.call, unit.source, unit.record.directory)};
+  const auto run = [&](Command tuned) { return runToSuccess(std::move(tuned), limits); };
+  if (source.lookup.offersAny() &&
+      !llvm::errorToBool(compileTuned(unit.call, command, source, /*makesObjects=*/true, run)))
+    return tookTuning(source.recorded.outcome);
   CT_CHECK(runToSuccess(command, limits));
   return false;
 }

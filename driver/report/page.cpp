@@ -49,8 +49,17 @@ void bar(Out &out, const std::string &label, const std::string &value, double le
       << "\n";
 }
 
-void drawSpeedups(Out &out, const std::vector<Figure> &figures) {
-  heading(out, "Speedups", "Over clang at your flags, on fresh pairs of runs, with 95% intervals.");
+void drawVerifiedShare(Out &out, const std::vector<UnitStatus> &units) {
+  heading(
+      out, "Changed since it was timed",
+      "Today's build has no measured speedup. <code>clang-tune tune --verify</code> measures it.");
+  const double share = std::floor(100 * verifiedShareOf(units)) / 100;
+  bar(out, "Hot time that is as verified", percent(share), share);
+}
+
+void drawSpeedups(Out &out, const std::vector<Figure> &figures, bool areOld) {
+  heading(out, areOld ? "Old speedups, from before the change" : "Speedups",
+          "Over clang at your flags, on fresh pairs of runs, with 95% intervals.");
   double longest = 1;
   for (const Figure &figure : figures)
     longest = std::max(longest, figure.high);
@@ -66,15 +75,18 @@ void listChanges(Out &out, const Cache &cache, const std::vector<UnitStatus> &un
   for (const UnitStatus &unit : units) {
     if (!unit.hasTuning)
       continue;
-    out << "<h3>" << escaped(cache.nameOf(unit.source)) << "</h3>\n<p><small>" << unit.state << ": "
-        << escaped(unit.reason) << "</small></p>\n";
+    out << "<h3>" << escaped(cache.nameOf(unit.source)) << "</h3>\n<p><small>" << nameOf(unit.state)
+        << ": " << escaped(unit.reason) << "</small></p>\n";
     for (const ExplainedSite &site : explainTuning(unit)) {
       if (site.changes.empty())
         continue;
       out << "<p><code>" << escaped(site.name) << "</code> " << escaped(site.place) << "</p>\n<ul>";
       for (const Change &change : site.changes)
         out << "<li>" << escaped(change.words)
-            << (change.worth ? " <b>" + change.worth->text() + "</b>" : "") << "</li>\n";
+            << (change.worth
+                    ? formatText(" {}<b>{}</b>", unit.isOld ? "was " : "", change.worth->text())
+                    : "")
+            << "</li>\n";
       out << "</ul>\n";
     }
   }
@@ -146,7 +158,10 @@ std::string reportPage(const Cache &cache, const std::vector<UnitStatus> &units,
     for (const Explanation::Function &function : unit.explanation.functions)
       shown.functions.push_back({function.name, function.share});
   }
-  drawSpeedups(out, shown.figures);
+  const bool isOld = llvm::any_of(units, std::mem_fn(&UnitStatus::isOld));
+  if (isOld)
+    drawVerifiedShare(out, units);
+  drawSpeedups(out, shown.figures, isOld);
   heading(out, "Where the time goes", "Estimated from the -O0 profile, before tuning.");
   for (const Datum &function : shown.functions)
     if (function.x >= 0.005)

@@ -23,12 +23,10 @@ std::vector<Figure> worthOfParts(const Recipe &recipe, const Verdict &verdict, b
   return figures;
 }
 
-std::string linkIdOf(const MergeGroup &group, const ProfiledProgram &program,
-                     const Candidate &winner) {
-  std::string text = program.imageOf(group).record.output.filename();
-  for (const HotUnitId hot : group.members)
-    text += program.unitOf(hot).call.flagsDigest() +
-            toJsonText(bindRecipe(program.code, hot, winner.recipes[hot]));
+std::string winnerIdOf(const ProfiledProgram &program, const Candidate &winner) {
+  std::string text = toJsonText(winner);
+  for (const auto &[id, hot] : program.code.units.entries())
+    text += program.unitOf(id).call.flagsDigest() + hot.profile.digest;
   return hashText(text);
 }
 
@@ -43,18 +41,29 @@ Figure figureOf(const std::string &label, const Estimate &estimate) {
   return {label, rounded(estimate.speedup), rounded(estimate.low), rounded(estimate.high)};
 }
 
-std::optional<Tuning> CacheUpdater::tuningFor(HotUnitId hot, const Verdict &verdict,
-                                              const HotSites &sites) const {
+Tuning CacheUpdater::emptyTuningOf(HotUnitId hot) const {
   const Unit &unit = program.unitOf(hot);
-  const ConfirmedCandidate *origin = &*verdict.finalist;
   Tuning tuning{.source = cacheOf(hot).nameOf(unit.source),
                 .variant = unit.call.variant(),
                 .flags = unit.call.flagsDigest(),
-                .compiler = compilerIdentity()};
+                .compiler = compilerIdentity(),
+                .essentialFlags = unit.call.essentialFlagsDigest()};
+  for (const Path &file : program.parsedOf(hot).dependencies)
+    if (file == unit.source || isWithin(file, cacheOf(hot).directory().parent_path()))
+      tuning.dependencies[cacheOf(hot).nameOf(file)] =
+          hashText(llvm::expectedToOptional(readFile(file)).value_or(""));
+  return tuning;
+}
+
+std::optional<Tuning> CacheUpdater::tuningFor(HotUnitId hot, const Verdict &verdict,
+                                              const HotSites &sites) const {
+  const ConfirmedCandidate *origin = &*verdict.finalist;
+  Tuning tuning = emptyTuningOf(hot);
+  tuning.winner = winnerIdOf(program, origin->candidate);
   Recipe recipe = origin->candidate.recipes[hot];
   if (const MergeGroup *group = program.groupOf(hot); group && origin->candidate.merged) {
     tuning.merged = {program.imageOf(*group).record.output.filename(),
-                     linkIdOf(*group, program, origin->candidate),
+                     hashText(tuning.winner + numberOf(group->image)),
                      std::ssize(group->members),
                      recipe,
                      confirmedBy(origin->estimate, origin->cpu),
@@ -72,10 +81,6 @@ std::optional<Tuning> CacheUpdater::tuningFor(HotUnitId hot, const Verdict &verd
                                           : worthOfParts(recipe, verdict, /*isMerged=*/false)};
   tuning.confirmed =
       confirmedBy(origin ? origin->estimate : Estimate{1, 1, 1}, verdict.finalist->cpu);
-  for (const Path &file : program.parsedOf(hot).dependencies)
-    if (file == unit.source || isWithin(file, cacheOf(hot).directory().parent_path()))
-      tuning.dependencies[cacheOf(hot).nameOf(file)] =
-          hashText(llvm::expectedToOptional(readFile(file)).value_or(""));
   return tuning;
 }
 
@@ -85,8 +90,10 @@ std::optional<Tuning> CacheUpdater::tuningFor(HotUnitId hot, const Verdict &verd
 llvm::Error CacheUpdater::dropMemberships(const Changes &changes, bool ofAllImages, Edits &edits,
                                           std::set<UnitId> &changed) const {
   std::set<std::string> links, images;
-  for (const HotUnitId hot : llvm::make_first_range(changes))
-    if (const std::optional<Tuning> &own = lookups[hot].own; own && own->merged)
+  for (const auto &[hot, tuning] : changes)
+    if (const std::optional<Tuning> &own = units[hot].lookup.own;
+        own && own->merged && isInForce(hot) &&
+        !(tuning && tuning->winner == own->winner && !ofAllImages))
       links.insert(own->merged->link);
   for (const Image &image : program.project.images)
     if (ofAllImages)
@@ -111,34 +118,67 @@ llvm::Error CacheUpdater::dropMemberships(const Changes &changes, bool ofAllImag
   return llvm::Error::success();
 }
 
+llvm::Error CacheUpdater::dropVanished(const Cache &cache, CacheEdit &edit) const {
+  for (const std::string &name : cache.sourceList().changedTunedSources()) {
+    const Path source = cache.pathOf(name);
+    if (isFile(source) || std::ranges::contains(program.project.units, source, &Unit::source))
+      continue;
+    edit.list(source);
+    CT_TRY(tunings, cache.tuningsLike(source));
+    for (const Tuning &tuning : tunings)
+      if (tuning.source == name && llvm::any_of(units, [&](const Inheritance &unit) {
+            return unit.origin && unit.origin->winner == tuning.winner;
+          }))
+        CT_CHECK(edit.put(source, tuning.variant, std::nullopt));
+  }
+  return llvm::Error::success();
+}
+
+llvm::Expected<std::set<UnitId>>
+CacheUpdater::commit(const Changes &changes, std::set<UnitId> rebuilt, bool isNewWinner) const {
+  // Otherwise a unit that holds another's code has no tuning of its own yet, and still needs that.
+  const bool isWhole = changes.size() == units.size();
+  Edits edits;
+  CT_CHECK(dropMemberships(changes, isNewWinner, edits, rebuilt));
+  for (const auto &[index, unit] : program.project.units.entries())
+    if (isWhole && unit.outcome == Outcome::Carried)
+      rebuilt.insert(index);
+  // Before as well as after: a kill must not leave objects that the build takes for current.
+  CT_CHECK(markOutOfDate(program.project, rebuilt));
+  for (const auto &[hot, tuning] : changes)
+    CT_CHECK(editOf(cacheOf(hot), edits)
+                 .put(program.unitOf(hot).source,
+                      tuning ? tuning->variant : program.unitOf(hot).call.variant(), tuning));
+
+  for (auto &[folder, edit] : edits) {
+    if (isWhole) {
+      CT_CHECK(dropVanished(Cache(folder), edit));
+      for (const Unit &unit : program.project.units)
+        edit.list(unit.source);
+    }
+    CT_CHECK(edit.commit());
+  }
+  CT_CHECK(markOutOfDate(program.project, rebuilt));
+  CT_TRY(state, stateDirectory());
+  markOtherBuildsOutOfDate(program.project, rebuilt, RecordStore(state));
+  return rebuilt;
+}
+
 llvm::Expected<std::set<UnitId>> CacheUpdater::write(const Verdict &verdict, bool oldWinnerHarms,
                                                      Deadline deadline) const {
   const HotSites sites =
       verdict.accepted ? hotSitesOf(program, verdict.finalist->candidate, deadline) : HotSites();
   Changes changes;
-  std::set<UnitId> units;
-  for (const auto &[hot, lookup] : lookups.entries()) {
-    const bool wasTuned = program.unitOf(hot).outcome == Outcome::Tuned;
+  std::set<UnitId> rebuilt;
+  for (const HotUnitId hot : units.ids()) {
+    const bool wasTuned = tookTuning(program.unitOf(hot).outcome);
     const bool stays = !verdict.accepted && !oldWinnerHarms && isInForce(hot);
     if (!stays)
       changes[hot] = verdict.accepted ? tuningFor(hot, verdict, sites) : std::nullopt;
     if (stays ? !wasTuned : wasTuned || changes[hot])
-      units.insert(program.code.units[hot].unit);
+      rebuilt.insert(program.code.units[hot].unit);
   }
-  Edits edits;
-  CT_CHECK(dropMemberships(changes, verdict.accepted, edits, units));
-  // Before as well as after: a kill must not leave objects that the build takes for current.
-  CT_CHECK(markOutOfDate(program.project, units));
-  for (const auto &[hot, tuning] : changes)
-    CT_CHECK(editOf(cacheOf(hot), edits)
-                 .put(program.unitOf(hot).source, program.unitOf(hot).call.variant(), tuning));
-
-  for (const auto &[folder, edit] : edits)
-    CT_CHECK(edit.commit());
-  CT_CHECK(markOutOfDate(program.project, units));
-  CT_TRY(state, stateDirectory());
-  markOtherBuildsOutOfDate(program.project, units, RecordStore(state));
-  return units;
+  return commit(changes, std::move(rebuilt), verdict.accepted);
 }
 
 } // namespace ct

@@ -10,9 +10,9 @@ llvm::Expected<size_t> refreshBuilds(const Path &workingDirectory, const RecordS
   std::set<Path> sources;
   const auto isBehind = [&](const Record &record, const RecordedSource &recorded) {
     const Path source = resolve(record.directory, recorded.name);
-    const std::string stamp = lookUp(record.call(), source, record.directory).stamp();
+    const Lookup lookup = lookUp(record.call(), source, record.directory);
     const bool differs =
-        stamp != recorded.offered || (stamp.empty() && recorded.outcome == Outcome::Tuned);
+        lookup.stamp() != recorded.offered || (!lookup.offersAny() && tookTuning(recorded.outcome));
     if (differs)
       sources.insert(source);
     return differs;

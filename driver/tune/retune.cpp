@@ -7,7 +7,7 @@ namespace ct {
 llvm::Expected<bool> oldWinnerStillFits(CandidateSet &tried, const CacheUpdater &updater) {
   constexpr double leastKnownShare = 0.8;
   constexpr size_t pairs = 5;
-  if (!updater.hasStaleTuning() || updater.knownShare() < leastKnownShare)
+  if (!updater.hasUnverifiedTuning() || updater.knownShare() < leastKnownShare)
     return false;
   Race &race = tried.race;
   const std::optional<BuildId> build = tried.incumbent;

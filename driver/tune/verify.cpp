@@ -32,7 +32,7 @@ llvm::Error compileBothWays(Project &project, const Path &scratch, TwoBuilds &bu
     const Lookup lookup = lookUp(unit.call, unit.source, unit.record.directory);
     if (!lookup.problem.empty())
       return fail("{}", lookup.problem);
-    if (lookup.eligible.empty() && unit.built && unit.outcome != Outcome::Tuned)
+    if (!lookup.offersAny() && unit.built && !tookTuning(unit.outcome))
       continue;
     jobs.push_back(index);
     for (const BuildId build : {baselineBuild, tunedBuild})

@@ -1,6 +1,7 @@
 #include "driver/wrapper/ccache.h"
 
 #include "driver/cache/lookup.h"
+#include "driver/cache/profile_file.h"
 #include "driver/wrapper/foreground.h"
 #include "support/installation.h"
 #include "support/json.h"
@@ -28,10 +29,14 @@ std::string markerFor(const CompilerCall &call) {
   const Path directory = std::filesystem::current_path(ignored);
   std::string tunings;
   for (const std::string &name : call.valuesOf(Role::Source))
-    if (const std::optional<Cache> cache = Cache::find(resolve(directory, name), directory))
-      for (const Tuning &tuning :
-           llvm::expectedToOptional(cache->tuningsLike(name)).value_or(std::vector<Tuning>()))
-        tunings += toJsonText(tuning);
+    if (const std::optional<Cache> cache = Cache::find(resolve(directory, name), directory)) {
+      bool isNew = false;
+      std::vector<Tuning> all = donorsFor(*cache, resolve(directory, name), &isNew);
+      all.append_range(
+          llvm::expectedToOptional(cache->tuningsLike(name)).value_or(std::vector<Tuning>()));
+      if (!all.empty())
+        tunings += toJsonText(all) + formatProfiles(all) + (isNew ? "new" : "");
+    }
   if (!tunings.empty())
     tunings += recordsIdentity() + directory.string();
   return "\n# 1 \"/dev/null/clang-tune-" + hashText(compilerIdentity() + tunings) + "\"\n";

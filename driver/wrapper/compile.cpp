@@ -1,6 +1,5 @@
 #include "driver/wrapper/compile.h"
 
-#include "driver/cache/lookup.h"
 #include "driver/cache/tuned_compile.h"
 #include "driver/wrapper/depfile.h"
 #include "driver/wrapper/foreground.h"
@@ -12,46 +11,37 @@ namespace {
 
 /// Clang's messages are held back until the tuned call has succeeded, since after a failure the
 /// plain call gives them again. Returns the wait status.
-llvm::Expected<int> runTuned(const CompilerCall &call, const Command &plain,
-                             std::vector<Tuning> tunings, Record &record) {
-  CT_TRY(plugin,
-         TunedCompile::create(call, std::move(tunings), call.mode == CompilerCall::Compile));
-  CT_TRY(messages, MemoryFile::create());
-  Command command = plugin.extend(plain);
-  command.errors = messages.path();
-  if (wantsColour(llvm::errs()))
-    command.arguments.insert(command.arguments.begin() + 1, "-fcolor-diagnostics");
-  const int status = runInForeground(command);
-  if (status != 0)
-    return status;
-  CT_TRY(text, readFile(messages.path()));
-  llvm::errs() << text;
-  for (RecordedSource &source : record.sources)
-    if (const Tuning *tuning = plugin.finish(source.name, call.outputFor(source.name))) {
-      source.outcome = Outcome::Tuned;
-      if (tuning->merged)
-        record.merging = Outcome::CodeChanged; // Until the merging has succeeded.
-    }
-  return status;
+int runTuned(const CompilerCall &call, const Command &plain,
+             std::vector<SourceToCompile> &sources) {
+  int status = 0;
+  std::string messages;
+  const auto run = [&](Command command) -> llvm::Error {
+    CT_TRY(errors, MemoryFile::create());
+    command.errors = errors.path();
+    if (wantsColour(llvm::errs()))
+      command.arguments.insert(command.arguments.begin() + 1, "-fcolor-diagnostics");
+    status = runInForeground(command);
+    return status == 0 ? readFile(errors.path()).moveInto(messages) : fail("clang failed");
+  };
+  if (llvm::errorToBool(
+          compileTuned(call, plain, sources, call.mode == CompilerCall::Compile, run)))
+    return status == 0 ? 1 : status;
+  llvm::errs() << messages;
+  return 0;
 }
 
-int runClang(const CompilerCall &call, const Arguments &words, const std::vector<Lookup> &lookups,
-             Record &record) {
+int runClang(const CompilerCall &call, const Arguments &words,
+             std::vector<SourceToCompile> &sources) {
   Command plain{.arguments = {clangPath(call.cxx)}};
   llvm::append_range(plain.arguments, words);
-  std::vector<Tuning> tunings;
-  for (const auto &[name, lookup] : llvm::zip(call.valuesOf(Role::Source), lookups)) {
-    record.sources.push_back({name, lookup.otherwise, lookup.stamp()});
-    tunings.append_range(lookup.eligible);
-  }
-  if (!tunings.empty()) {
-    const int status =
-        llvm::expectedToOptional(runTuned(call, plain, std::move(tunings), record)).value_or(1);
+  if (llvm::any_of(sources,
+                   [](const SourceToCompile &source) { return source.lookup.offersAny(); })) {
+    const int status = runTuned(call, plain, sources);
     if (status == 0 || askedToStop())
       return status;
-    for (RecordedSource &source : record.sources)
-      if (source.outcome == Outcome::CodeChanged)
-        source.outcome = Outcome::RecipeFailed;
+    for (SourceToCompile &source : sources)
+      if (source.lookup.carriesOwn)
+        source.recorded.outcome = Outcome::RecipeFailed;
   }
   return runInForeground(plain);
 }
@@ -81,12 +71,18 @@ llvm::Error store(const CompilerCall &call, const Record &record) {
 
 int compileAndRecord(const CompilerCall &call, const Arguments &words, Record &record) {
   const int64_t timeBefore = modificationTime(firstOutputOf(call));
-  std::vector<Lookup> lookups;
+  std::vector<SourceToCompile> sources;
   for (const std::string &name : call.valuesOf(Role::Source))
-    lookups.push_back(lookUp(call, resolve(record.directory, name), record.directory));
+    sources.push_back({name, call.outputFor(name),
+                       lookUp(call, resolve(record.directory, name), record.directory)});
   const Instant start = currentTime();
-  const int status = runClang(call, words, lookups, record);
+  const int status = runClang(call, words, sources);
   record.seconds = currentTime() - start;
+  for (const SourceToCompile &source : sources) {
+    record.sources.push_back(source.recorded);
+    if (source.isMember)
+      record.merging = Outcome::CodeChanged; // Until the merging has succeeded.
+  }
   // A call can succeed and write nothing, as with `--version` or `-Wl,--help`. The file that is
   // there must then keep its own record.
   const Path output = firstOutputOf(call);
@@ -94,8 +90,8 @@ int compileAndRecord(const CompilerCall &call, const Arguments &words, Record &r
     return status;
   if (status == 0)
     llvm::consumeError(store(call, record));
-  if (status == 0 && lookups.size() == 1)
-    llvm::consumeError(addCacheToDepfile(call, lookups.front(), record.directory));
+  if (status == 0 && sources.size() == 1)
+    llvm::consumeError(addCacheToDepfile(call, sources.front().lookup, record.directory));
   // Clang may be stopped just after it wrote the file, which must not pass for one that we
   // recorded.
   if (status != 0 && askedToStop() && isFile(output))

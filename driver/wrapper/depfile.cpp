@@ -1,5 +1,6 @@
 #include "driver/wrapper/depfile.h"
 
+#include "driver/cache/cache_files.h"
 #include "driver/wrapper/foreground.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -57,7 +58,6 @@ llvm::Error addCacheToDepfile(const CompilerCall &call, const Lookup &lookup,
   if (!lookup.cache && checkout.empty())
     return llvm::Error::success();
   const Cache cache = lookup.cache.value_or(Cache(checkout / cacheName));
-  const Path file = cache.unitFile(source);
 
   CT_TRY(text, readFile(depfile));
   size_t endOfRule = text.find('\n');
@@ -65,17 +65,23 @@ llvm::Error addCacheToDepfile(const CompilerCall &call, const Lookup &lookup,
     endOfRule = text.find('\n', endOfRule + 1);
   if (endOfRule == std::string::npos)
     return llvm::Error::success();
-  const Path name = source.is_relative() ? file.lexically_relative(workingDirectory) : file;
-  // A file from the future would be newer than the object for ever.
-  if (modificationTime(file) > modificationTime(depfile) ||
-      name.native().find_first_of("\n\t\\:;%=|*?[") != std::string::npos)
-    return llvm::Error::success();
-  // With a rule of its own, its removal does not stop make.
-  if (isFile(file))
-    return writeFile(depfile, text.insert(endOfRule, " \\\n  " + quotedForMake(name)) +
-                                  quotedForMake(name) + ":\n");
-  const std::string rule = ruleAwaiting(name, llvm::StringRef(text).split(": ").first, call);
-  return rule.empty() ? llvm::Error::success() : writeFile(depfile, text + rule);
+  const size_t size = text.size();
+  std::vector<Path> files = {cache.unitFile(source), cache.profileFile(source)};
+  if (!lookup.donors.empty())
+    files.push_back(cache.directory() / sourceListName);
+  for (const Path &file : files) {
+    const Path name = source.is_relative() ? file.lexically_relative(workingDirectory) : file;
+    // A file from the future would be newer than the object for ever.
+    if (modificationTime(file) > modificationTime(depfile) ||
+        name.native().find_first_of("\n\t\\:;%=|*?[") != std::string::npos)
+      continue;
+    // With a rule of its own, its removal does not stop make.
+    if (isFile(file))
+      text.insert(endOfRule, " \\\n  " + quotedForMake(name)).append(quotedForMake(name) + ":\n");
+    else if (file == files.front())
+      text += ruleAwaiting(name, llvm::StringRef(text).split(": ").first, call);
+  }
+  return text.size() == size ? llvm::Error::success() : writeFile(depfile, text);
 }
 
 } // namespace ct

@@ -136,6 +136,8 @@ double Flow::entries(const llvm::Loop &loop) const {
 llvm::Expected<Flows> flowsOf(llvm::Module &module, const Counts &counts) {
   Flows flows;
   for (const auto &[name, counters] : counts) {
+    if (counters.empty())
+      continue;
     llvm::Function *function = module.getFunction(name);
     if (!function || function->isDeclaration())
       return llvm::createStringError(

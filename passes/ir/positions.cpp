@@ -118,6 +118,38 @@ void shortenPaths(llvm::Module &module) {
   }
 }
 
+/// In the patterns, `0` is a digit, `_` a digit or a space, `A` a capital and `a` a small letter.
+bool fitsPattern(llvm::StringRef text, llvm::StringRef pattern) {
+  return text.size() >= pattern.size() &&
+         llvm::all_of(llvm::zip(text, pattern), [](const auto &pair) {
+           const auto [letter, kind] = pair;
+           return kind == '0'   ? llvm::isDigit(letter)
+                  : kind == '_' ? llvm::isDigit(letter) || letter == ' '
+                  : kind == 'A' ? llvm::isUpper(letter)
+                  : kind == 'a' ? llvm::isLower(letter)
+                                : letter == kind;
+         });
+}
+
+/// Blanks what `__TIMESTAMP__`, `__DATE__` and `__TIME__` give.
+void forgetBuildTime(llvm::Module &module) {
+  constexpr llvm::StringRef patterns[] = {"Aaa Aaa _0 00:00:00 0000", "Aaa _0 0000", "00:00:00"};
+  for (llvm::GlobalVariable &global : module.globals()) {
+    const auto *data = global.hasInitializer()
+                           ? llvm::dyn_cast<llvm::ConstantDataArray>(global.getInitializer())
+                           : nullptr;
+    if (!data || !data->isString())
+      continue;
+    std::string text = data->getAsString().str();
+    for (size_t at = 0; at < text.size(); ++at)
+      for (const llvm::StringRef pattern : patterns)
+        if (fitsPattern(llvm::StringRef(text).substr(at), pattern))
+          text.replace(at, pattern.size(), pattern);
+    global.setInitializer(
+        llvm::ConstantDataArray::getString(module.getContext(), text, /*AddNull=*/false));
+  }
+}
+
 void dropUnusedLiterals(llvm::Module &module) {
   for (llvm::GlobalVariable &global : llvm::make_early_inc_range(module.globals()))
     if (literalText(&global) && global.use_empty())
@@ -129,6 +161,7 @@ void dropUnusedLiterals(llvm::Module &module) {
 void forgetSourcePositions(llvm::Module &module) {
   // Paths go first, so that a folder with a space in its name does not hide a line argument.
   shortenPaths(module);
+  forgetBuildTime(module);
   const unsigned sourceLocation = module.getMDKindID("srcloc");
   for (llvm::Function &function : module) {
     function.setMetadata(sourceLocation, nullptr);

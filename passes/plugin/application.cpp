@@ -7,6 +7,7 @@
 #include "passes/transforms/clones.h"
 #include "passes/transforms/conditions.h"
 #include "passes/transforms/deferred_errno.h"
+#include "passes/transforms/edits.h"
 #include "passes/transforms/inlining.h"
 #include "passes/transforms/loop_hints.h"
 #include "passes/transforms/marks.h"
@@ -70,7 +71,7 @@ Error rewriteLoops(Function &function, const Recipe &choices, PassRunner &runner
 }
 
 Error peel(Function &function, const Recipe &recipe, PassRunner &runner) {
-  if (!uses(recipe, "peel"))
+  if (!uses(recipe, "peel") || isEdited(function))
     return Error::success();
   if (Error error = runner.run("loop-simplify,lcssa", function))
     return error;
@@ -124,23 +125,28 @@ Application::Application(BoundRecipe bound, const Request &request, PassRunner r
   this->bound.pinsArithmetic |= isPostLink;
 }
 
-Error Application::keepRounding(Module &module) {
+Freedom roundingFreedomOf(Module &module, PassRunner &runner) {
   const std::vector<Function *> functions = definitions(module);
   const auto all = make_pointee_range(functions);
   const bool folds = any_of(all, hasFoldables);
   // A multiply-add is fused or not by the function that it is inlined into.
   const bool isMixed = folds && any_of(all, fusesMultiplyAdds) && !all_of(all, fusesMultiplyAdds);
-  const bool isLoose =
-      isMixed || any_of(functions, [&](Function *function) {
+  if (isMixed || any_of(functions, [&](Function *function) {
         return mayBeLoose(*function, &runner.analysis<TargetLibraryAnalysis>(*function));
-      });
-  if (isLoose && bound.pinsArithmetic)
+      }))
+    return Freedom::Loose;
+  return folds ? Freedom::Folds : Freedom::None;
+}
+
+Error Application::keepRounding(Module &module) {
+  const Freedom freedom = roundingFreedomOf(module, runner);
+  if (freedom == Freedom::Loose && bound.pinsArithmetic)
     return createStringError("the code lets the compiler choose how to round");
-  isFragile = isLoose || (!bound.pinsArithmetic && folds);
+  isFragile = freedom != Freedom::None && !bound.pinsArithmetic;
   if (isFragile)
     std::erase_if(bound.recipe, actsEarly);
   if (bound.pinsArithmetic)
-    for (Function *function : functions)
+    for (Function *function : definitions(module))
       pinFoldables(*function);
   return Error::success();
 }
@@ -176,10 +182,13 @@ Error Application::start(Module &module) {
   const std::vector<Function *> chosen = chooseSites(module, bound.recipe);
   if (any_of(bound.recipe, changesInlining))
     protectRecursion(module);
+  if (!isFragile)
+    keepNestsFromEdits(module, bound.recipe);
   if (Error error = applyInlining(chosen, bound.recipe))
     return error;
   for (Function *function : chosen)
-    if (valueOf(choicesAt(bound.recipe, siteName(*function)), entries::conditions) == "select")
+    if (valueOf(allowedIn(*function, choicesAt(bound.recipe, siteName(*function))),
+                entries::conditions) == "select")
       preferSelects(*function);
   // Last, so that the copies inherit all of the above. LLVM inlines a private function sooner.
   for (Function *function : chosen)
@@ -213,7 +222,7 @@ Error Application::afterInlining(Module &module, bool linkTimeFollows) {
     if (inlined.empty() || wouldRoundOtherwise(*function, linkTimeFollows))
       continue;
 
-    Recipe choices = mergedChoices(bound.recipe, inlined);
+    Recipe choices = allowedIn(*function, mergedChoices(bound.recipe, inlined));
     Function *containing = function;
     if (const CpuLevel *level = findCpuLevel(valueOf(choices, entries::clone));
         (level || uses(choices, entries::polly)) && workloadRan(*function)) {
@@ -255,6 +264,7 @@ Error Application::finish(Module &module) {
       boundSelectCost(*function, !favoursSelects, runner);
   }
   removeMarks(module);
+  unmarkEdited(module);
   done = true;
   return check(module);
 }
@@ -293,7 +303,7 @@ Error Application::runPass(const Choice &choice, Function &function) {
 }
 
 Error Application::runPassesAt(StringRef place, Function &function, const Recipe &choices) {
-  if (replacesPipeline())
+  if (replacesPipeline() || isEdited(function))
     return Error::success();
   for (const Choice &choice : bound.recipe) {
     const Entry &entry = entryOf(choice);

@@ -10,6 +10,10 @@ namespace ct {
 /// Calls the usual targets of function pointers directly, behind a comparison.
 llvm::Error promoteCallees(llvm::Module &module, PassRunner &runner);
 
+/// What a module fresh from the front end leaves open about rounding. See passes/ir/arithmetic.h.
+enum class Freedom { None, Folds, Loose };
+Freedom roundingFreedomOf(llvm::Module &module, PassRunner &runner);
+
 /// The application of one recipe to one unit. Its stages are called in this order, from clang's
 /// extension points. An error means that the recipe is refused.
 class Application {

@@ -1,10 +1,10 @@
 // Clang builds its pipeline before anything has seen the code, and only the code's digest tells
 // which recipe applies. So a stage is added at each extension point, and does nothing without one.
 
-#include "passes/ir/digest.h"
 #include "passes/plugin/application.h"
 #include "passes/plugin/pre_link.h"
-#include "passes/recipe/request.h"
+#include "passes/plugin/selection.h"
+#include "passes/transforms/edits.h"
 #include "passes/transforms/loop_hints.h"
 
 #include <llvm/IR/IRBuilder.h>
@@ -67,29 +67,26 @@ struct Plugin {
     Expected<Request> request = readRequest(requestPath);
     if (!request)
       return request.takeError();
-    const bool isPostLink = request->stage == Request::PostLink;
-    const std::string digest =
-        request->boundRecipes.empty() || isPostLink ? "" : codeDigest(module);
-    auto bound =
-        find_if(request->boundRecipes, [&](const BoundRecipe &o) { return o.digest == digest; });
-    bool matched = bound != request->boundRecipes.end();
-    int index = matched ? static_cast<int>(bound - request->boundRecipes.begin()) : -1;
-    if (Error error = appendReply(request->replyPath, {module.getModuleIdentifier(), index}))
+    PassRunner runner(builder, level, module, analyses);
+    auto [reply, bound, preLinkPath] = selectRecipe(*request, module, runner);
+    if (Error error = appendReply(request->replyPath, reply))
       return error;
-    if (!matched || level == OptimizationLevel::O0)
+    if (!bound || level == OptimizationLevel::O0)
       return Error::success();
-    if (const auto path = request->preLinkPaths.find(digest); path != request->preLinkPaths.end())
-      if (Error error = writePreLinkBitcode(module, *bound, builder, level, path->second))
+    if (!preLinkPath.empty())
+      if (Error error = writePreLinkBitcode(module, *bound, reply.merged.value_or(Recipe()),
+                                            builder, level, preLinkPath))
         return error;
     if (request->stage == Request::PreLinkOnly) {
       dropBodies(module, analyses);
       return Error::success();
     }
-    bound->recipe = withoutRetired(std::move(bound->recipe));
-    if (bound->recipe.empty() && !bound->pinsArithmetic && !isPostLink)
+    if (bound->recipe.empty() && !bound->pinsArithmetic && request->stage != Request::PostLink) {
+      unmarkEdited(module);
       return Error::success();
+    }
 
-    application.emplace(std::move(*bound), *request, PassRunner(builder, level, module, analyses));
+    application.emplace(std::move(*bound), *request, runner);
     return application->start(module);
   }
 

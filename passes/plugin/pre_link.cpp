@@ -6,6 +6,7 @@
 #include "passes/ir/sites.h"
 #include "passes/plugin/application.h"
 #include "passes/profile/annotate.h"
+#include "passes/transforms/edits.h"
 #include "passes/transforms/marks.h"
 
 #include <llvm/Analysis/ModuleSummaryAnalysis.h>
@@ -20,12 +21,13 @@ using namespace llvm;
 
 namespace {
 
-Error prepareForImports(Module &module, const BoundRecipe &bound) {
+Error prepareForImports(Module &module, const BoundRecipe &bound, const Recipe &carried) {
   markSites(module, bound, /*anyMayBeChosen=*/true);
   if (Error error = annotateWithProfile(module, bound))
     return error;
   markUnwinding(module);
   protectRecursion(module);
+  keepNestsFromEdits(module, carried);
   for (Function *function : to_vector(make_pointer_range(module))) {
     // Another unit may be built for a CPU with FMA.
     if (!fusesMultiplyAdds(*function))
@@ -40,10 +42,10 @@ Error prepareForImports(Module &module, const BoundRecipe &bound) {
 
 } // namespace
 
-Error writePreLinkBitcode(const Module &module, const BoundRecipe &bound, PassBuilder &builder,
-                          OptimizationLevel level, StringRef path) {
+Error writePreLinkBitcode(const Module &module, const BoundRecipe &bound, const Recipe &carried,
+                          PassBuilder &builder, OptimizationLevel level, StringRef path) {
   const std::unique_ptr<Module> copy = CloneModule(module);
-  if (Error error = prepareForImports(*copy, bound))
+  if (Error error = prepareForImports(*copy, bound, carried))
     return error;
 
   LoopAnalysisManager loops;

@@ -13,6 +13,12 @@ enum class Scope { Unit, Function, Loop };
 /// What the code at a site must be like for an entry to be worth a candidate there.
 enum class Suits { Anything, Loops, LoopNests, InnerLoops, Branches, Calls };
 
+/// What code a choice may be applied to.
+enum class Reach {
+  VerifiedCode, ///< A transformation of ours, or a pass where clang has none.
+  EditedCode,   ///< It only steers clang's own passes, as a flag, pragma or attribute does.
+};
+
 /// How the plugin carries out a choice.
 struct Effect {
   enum Means {
@@ -55,6 +61,7 @@ struct Entry {
   int weight;
   llvm::StringRef summary;
   Effect effect;
+  Reach reach = Reach::VerifiedCode;
 };
 
 llvm::ArrayRef<Entry> catalogue();

@@ -1,6 +1,7 @@
 #include "passes/recipe/recipe.h"
 
 #include "passes/recipe/catalogue.h"
+#include "support/json.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -46,6 +47,10 @@ bool actsEarly(const Choice &choice) {
          choice.entry.starts_with("inline") ||
          findEntry(choice.entry)->effect.means == Effect::EarlyLoopHint ||
          (choice.entry == entries::conditions && choice.value == "select");
+}
+
+bool needsVerifiedCode(const Choice &choice) {
+  return findEntry(choice.entry)->reach == Reach::VerifiedCode;
 }
 
 Recipe withoutRetired(Recipe recipe) {
@@ -109,6 +114,21 @@ std::string describe(const Recipe &recipe) {
   return text;
 }
 
+std::string toText(const Choice &choice) {
+  return choice.entry + "=" + choice.value +
+         (choice.loop < 0 ? "" : " for loop " + std::to_string(choice.loop)) +
+         (choice.function.empty() ? "" : " in " + choice.function);
+}
+
+std::optional<Choice> choiceFromText(llvm::StringRef text) {
+  const auto [head, function] = text.split(" in ");
+  const auto [setting, loop] = head.split(" for loop ");
+  const auto [entry, value] = setting.split('=');
+  Choice choice{entry.str(), value.str(), function.str()};
+  llvm::to_integer(loop, choice.loop, 10);
+  return toText(choice) == text ? std::optional(choice) : std::nullopt;
+}
+
 llvm::json::Value toJSON(const Choice &choice) {
   llvm::json::Object object{{"set", choice.entry}, {"to", choice.value}};
   if (!choice.function.empty())
@@ -143,13 +163,24 @@ bool fromJSON(const llvm::json::Value &value, Choice &choice, llvm::json::Path p
          (isRetired(choice.entry) || isInCatalogue(choice, path));
 }
 
+llvm::json::Value toJSON(const Outline &outline) {
+  llvm::json::Object object{{"identity", outline.identity}};
+  if (!outline.shape.empty())
+    object["shape"] = outline.shape;
+  if (outline.time)
+    object["time"] = outline.time;
+  return object;
+}
+
+bool fromJSON(const llvm::json::Value &value, Outline &outline, llvm::json::Path path) {
+  llvm::json::ObjectMapper object(value, path);
+  return object && object.map("identity", outline.identity) &&
+         object.mapOptional("shape", outline.shape) && object.mapOptional("time", outline.time) &&
+         ((outline.time >= 0 && outline.time <= wholeTime) ||
+          refuse(path.field("time"), "not a part of the whole time"));
+}
+
 llvm::json::Value toJSON(const BoundRecipe &bound) {
-  const auto toObject = [](const Counts &counts) {
-    llvm::json::Object object;
-    for (const auto &[function, numbers] : counts)
-      object[function] = numbers;
-    return object;
-  };
   llvm::json::Object object{
       {"digest", bound.digest}, {"recipe", bound.recipe}, {"counts", toObject(bound.counts)}};
   if (bound.pinsArithmetic)
@@ -158,6 +189,8 @@ llvm::json::Value toJSON(const BoundRecipe &bound) {
     object["values"] = toObject(bound.values);
   if (bound.hotCount)
     object["hotCount"] = bound.hotCount;
+  if (!bound.outlines.empty())
+    object["outlines"] = toObject(bound.outlines);
   return object;
 }
 
@@ -167,6 +200,7 @@ bool fromJSON(const llvm::json::Value &value, BoundRecipe &bound, llvm::json::Pa
   if (!object || !object.map("digest", bound.digest) || !object.map("recipe", bound.recipe) ||
       !object.mapOptional("counts", bound.counts) || !object.mapOptional("values", bound.values) ||
       !object.mapOptional("hotCount", bound.hotCount) ||
+      !object.mapOptional("outlines", bound.outlines) ||
       !object.mapOptional("pinsArithmetic", bound.pinsArithmetic))
     return false;
   return bound.recipe.size() <= maxChoices || refuse(path.field("recipe"), "too many choices");

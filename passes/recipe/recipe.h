@@ -28,6 +28,10 @@ struct Choice {
 /// A candidate for one unit, as edits of clang's own pipeline. Only the order of passes matters.
 using Recipe = std::vector<Choice>;
 
+/// Raise this whenever a cached recipe would give other code than it did when it was verified.
+/// tests/passes/plugin/revisions.txt has the hashes of what each revision gives.
+inline constexpr const char *recipeRevision = "5";
+
 /// In the knowledge base, this function name stands for all hot code.
 inline constexpr const char *hotCode = "*";
 inline constexpr size_t maxChoices = 4096;
@@ -39,6 +43,9 @@ bool uses(const Recipe &recipe, llvm::StringRef entry);
 
 /// Whether the choice can alter what clang does before inlining is over.
 bool actsEarly(const Choice &choice);
+
+/// See Reach.
+bool needsVerifiedCode(const Choice &choice);
 
 Recipe withoutRetired(Recipe recipe);
 
@@ -55,6 +62,11 @@ Settings settingsOf(const Choice &choice);
 /// One line for people: `blur: polly=on, loop 2 unroll=4`.
 std::string describe(const Recipe &recipe);
 
+/// A choice as the cache has it: `profile=on`, `polly=on in blur`, `unroll=4 for loop 2 in blur`.
+std::string toText(const Choice &choice);
+/// Only the form is checked here.
+std::optional<Choice> choiceFromText(llvm::StringRef text);
+
 /// Reading refuses an unknown entry, a value that is not listed, or a site of the wrong scope.
 /// A retired entry passes.
 llvm::json::Value toJSON(const Choice &choice);
@@ -70,6 +82,21 @@ using Counts = std::map<std::string, std::vector<uint64_t>>;
 /// For each function, triples of a site's index in `valueSites`, a value seen there, and its count.
 using Values = std::map<std::string, std::vector<uint64_t>>;
 
+/// What it takes to know a function again after an edit. See passes/carry/.
+struct Outline {
+  std::string identity;
+  std::string shape; ///< Empty if it did not run.
+  int64_t time = 0;  ///< Its part of the program's `wholeTime`.
+
+  bool operator==(const Outline &) const = default;
+};
+inline constexpr int64_t wholeTime = 10'000;
+/// Of the functions that ran, and of those that they could call.
+using Outlines = std::map<std::string, Outline>;
+
+llvm::json::Value toJSON(const Outline &outline);
+bool fromJSON(const llvm::json::Value &value, Outline &outline, llvm::json::Path path);
+
 /// A recipe with the code that it is for.
 struct BoundRecipe {
   std::string digest; ///< See `codeDigest`.
@@ -80,6 +107,9 @@ struct BoundRecipe {
   Values values;
   /// A block that ran this often is hot in the whole program. With 0 the unit's counts decide.
   uint64_t hotCount = 0;
+  Outlines outlines;
+
+  bool operator==(const BoundRecipe &) const = default;
 };
 
 llvm::json::Value toJSON(const BoundRecipe &bound);

@@ -6,18 +6,24 @@ namespace {
 Entry function(llvm::StringRef name, Values values, Suits suits, int weight,
                llvm::StringRef summary, Effect effect = {}, llvm::StringRef needs = "") {
   return {name,   Entry::Setting, Scope::Function, std::move(values), needs, suits,
-          weight, summary,        effect};
+          weight, summary,        effect,          Reach::EditedCode};
+}
+
+Entry ours(Entry entry) {
+  entry.reach = Reach::VerifiedCode;
+  return entry;
 }
 
 Entry polly(llvm::StringRef name, Values values, int weight, llvm::StringRef summary,
             llvm::StringRef settings, Effect::Means means = Effect::PollyOption) {
-  return function(name, std::move(values), Suits::LoopNests, weight, summary, {means, settings},
-                  entries::polly);
+  return ours(function(name, std::move(values), Suits::LoopNests, weight, summary,
+                       {means, settings}, entries::polly));
 }
 
 Entry loop(llvm::StringRef name, Values values, Suits suits, int weight, llvm::StringRef summary,
            Effect effect = {}) {
-  return {name, Entry::Setting, Scope::Loop, std::move(values), "", suits, weight, summary, effect};
+  return {name,   Entry::Setting, Scope::Loop, std::move(values), "", suits,
+          weight, summary,        effect,      Reach::EditedCode};
 }
 
 } // namespace
@@ -34,12 +40,12 @@ std::vector<Entry> functionSettings() {
              {Attribute, "prefer-vector-width={}"}, entries::clone),
     function("gathers", {"on"}, Loops, 1, "use AVX-512's gather and scatter instructions",
              {Attribute, "target-features=-prefer-no-gather,-prefer-no-scatter"}, entries::clone),
-    function("defer-errno", {"on"}, Loops, 2,
-             "let sqrt set errno after its loop, so that the loop can be vectorised"),
-    function(entries::prefetchHashed, {"1", "2", "4", "8", "16"}, Anything, 3,
-             "prefetch the place in a table that the data this far ahead hashes to"),
-    function("prefetch-indexed", {"2", "8", "32"}, Loops, 3,
-             "prefetch the place in a table that the index this far ahead picks"),
+    ours(function("defer-errno", {"on"}, Loops, 2,
+                  "let sqrt set errno after its loop, so that the loop can be vectorised")),
+    ours(function(entries::prefetchHashed, {"1", "2", "4", "8", "16"}, Anything, 3,
+                  "prefetch the place in a table that the data this far ahead hashes to")),
+    ours(function("prefetch-indexed", {"2", "8", "32"}, Loops, 3,
+                  "prefetch the place in a table that the index this far ahead picks")),
     function("tune-cpu", {"znver3", "znver4", "skylake", "sapphirerapids"}, Anything, 4,
              "use this CPU's costs and schedule, but none of its instructions",
              {Attribute, "tune-cpu={}"}),
@@ -47,8 +53,8 @@ std::vector<Entry> functionSettings() {
              "inline it into the callers that ran, or keep it out of line"),
     function("inline-callees", {"150", "600", "2500"}, Calls, 6,
              "inline the callees that ran, up to this many unoptimised instructions each"),
-    function("conditions", {"select", "branch"}, Branches, 6,
-             "prefer conditional moves, or branches"),
+    ours(function("conditions", {"select", "branch"}, Branches, 6,
+                  "prefer conditional moves, or branches")),
     function("jump-tables", {"off"}, Branches, 1, "compile switches to indirect jumps",
              {Attribute, "no-jump-tables=true"}),
     function("align", {"32", "64"}, Anything, 2, "alignment of the function in bytes"),
@@ -61,11 +67,11 @@ std::vector<Entry> pollySettings() {
   return {
     // Blocking takes the place of Polly's own tiling. Polly would take an unroll hint as an order
     // to do nothing else, so it is told to leave hints alone.
-    function(entries::polly, {"on"}, LoopNests, 10,
-             "reorder loop nests with Polly, and block them for the cache, vectors and registers",
-             {PollyOption,
-              "polly-postopts=false polly-pragma-based-opts=false polly-ast-detect-parallel=true "
-              "polly-pattern-matching-based-opts=false polly-dependences-computeout=4000000"}),
+    ours(function(entries::polly, {"on"}, LoopNests, 10,
+                  "reorder loop nests with Polly, and block them for the cache, vectors and registers",
+                  {PollyOption,
+                   "polly-postopts=false polly-pragma-based-opts=false polly-ast-detect-parallel=true "
+                   "polly-pattern-matching-based-opts=false polly-dependences-computeout=4000000"})),
 
     polly("polly.tile-1", {"4", "8", "16", "64", "128"}, 4, "tile size of the outermost loop (32)", ""),
     polly("polly.tile-2", {"8", "16", "64", "128"}, 4, "tile size of the middle loops (32)", ""),
@@ -114,7 +120,7 @@ std::vector<Entry> loopSettings() {
          {LoopHint, "interleave.count={}"}),
     loop("predicated-tail", {"on"}, InnerLoops, 2, "mask the last vector instead of a scalar tail",
          {LoopHint, "vectorize.predicate.enable={}"}),
-    loop("peel", {"1", "2", "4"}, InnerLoops, 1, "iterations to run ahead of the loop"),
+    ours(loop("peel", {"1", "2", "4"}, InnerLoops, 1, "iterations to run ahead of the loop")),
   };
 }
 // clang-format on

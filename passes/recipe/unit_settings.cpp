@@ -21,7 +21,8 @@ Entry option(llvm::StringRef name, Values values, Suits suits, int weight, llvm:
           suits,
           weight,
           summary,
-          {Effect::UnitOption, options}};
+          {Effect::UnitOption, options},
+          Reach::EditedCode};
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 // Adds random choices to generated kernels, one at a time. Each choice that changes a kernel's
 // machine code makes a pair, which must compute what clang's own build does, bit for bit.
+// The recipes are then carried over to an edited version of the unit, and checked likewise.
 // FIRST_SEED and SEEDS choose the units; tests/slow/differential.sh runs many.
 
 #include "passes/recipe/catalogue.h"
@@ -93,46 +94,58 @@ Recipe partFor(int kernel, Recipe recipe) {
   return recipe;
 }
 
-/// Adds the pairs that it checked to each entry's count.
+/// A unit, with what clang's own build of it is and computes.
+struct Checker {
+  explicit Checker(GeneratedUnit &unit) : unit(unit), plainCode(unit.build({})) {
+    std::ranges::iota(all, 0);
+    expected = unit.run(all);
+    for (const std::string &result : expected)
+      REQUIRE_MESSAGE(!result.starts_with("signal"), "an invalid kernel in ", unit.describe());
+  }
+
+  /// Builds the recipe, and runs the kernels whose code is neither plain nor as in `code`, which it
+  /// then replaces. Returns those kernels.
+  std::vector<int> check(const Recipe &recipe, bool isMerged, std::vector<std::string> &code) {
+    const std::vector<std::string> before = std::exchange(code, unit.build(recipe, isMerged));
+    std::vector<int> changed = all;
+    std::erase_if(changed, [&](int kernel) {
+      return code[kernel] == before[kernel] || code[kernel] == plainCode[kernel];
+    });
+    const std::vector<std::string> results = unit.run(changed);
+    for (const auto &[kernel, result] : llvm::zip_equal(changed, results))
+      CHECK_MESSAGE(result == expected[kernel], "wrong: kernel ", kernel, ", ",
+                    describe(partFor(kernel, recipe)), "\n", unit.describe());
+    return changed;
+  }
+
+  GeneratedUnit &unit;
+  std::vector<int> all = std::vector<int>(GeneratedUnit::kernelCount);
+  std::vector<std::string> plainCode, expected;
+};
+
+/// Adds the pairs that it checked to each entry's count, and those of edited code to `carried`.
 void checkUnit(uint64_t seed, std::map<std::string, int> &pairs) {
   CAPTURE(seed);
-  Dice dice(seed);
-  GeneratedUnit unit(dice);
-  std::vector<int> all(GeneratedUnit::kernelCount);
-  std::ranges::iota(all, 0);
-  const std::vector<std::string> plainCode = unit.build({}), expected = unit.run(all);
-  for (const std::string &result : expected)
-    REQUIRE_MESSAGE(!result.starts_with("signal"), "an invalid kernel in ", unit.describe());
-
-  bool allRight = true;
+  Dice dice(seed), editor(~seed);
+  GeneratedUnit unit(dice), editedUnit(unit, editor);
+  Checker original(unit), edited(editedUnit);
   for (const std::vector<Filter> &series : seriesOfSteps(dice)) {
     const bool isMerged = unit.canMerge() && dice.chance(35);
     CAPTURE(isMerged);
     Recipe recipe;
-    std::vector<std::string> before = plainCode;
+    std::vector<std::string> code = original.plainCode;
     if (isMerged) {
       recipe.push_back({entries::profile, "on"});
-      before = unit.build(recipe, isMerged);
+      code = unit.build(recipe, isMerged);
     }
     for (const Filter &step : series) {
       const std::vector<std::string> added = addStep(recipe, unit, step, dice);
-      const std::vector<std::string> after = unit.build(recipe, isMerged);
-      std::vector<int> changed = all;
-      std::erase_if(changed, [&](int kernel) {
-        return after[kernel] == before[kernel] || after[kernel] == plainCode[kernel];
-      });
-      const std::vector<std::string> results = unit.run(changed);
-      for (const auto &[kernel, result] : llvm::zip_equal(changed, results)) {
+      for (const int kernel : original.check(recipe, isMerged, code))
         ++pairs[added[kernel]];
-        allRight &= result == expected[kernel];
-        CHECK_MESSAGE(result == expected[kernel], "wrong after ", added[kernel], ": kernel ",
-                      kernel, ", ", describe(partFor(kernel, recipe)));
-      }
-      before = after;
     }
+    code = edited.plainCode;
+    pairs["carried"] += static_cast<int>(edited.check(recipe, isMerged, code).size());
   }
-  if (!allRight)
-    MESSAGE(unit.describe());
 }
 
 } // namespace
@@ -143,9 +156,13 @@ TEST_CASE("no choice changes what a generated kernel computes") {
   for (uint64_t seed = first; seed < first + setting("SEEDS", 2); ++seed)
     checkUnit(seed, pairs);
   // One unit by itself may be too fragile for any choice.
-  if (setting("SEEDS", 0) == 0)
-    CHECK(pairs.size() > 0);
-  else
-    for (const Entry &entry : catalogue())
-      std::println("pairs {} {}", entry.name.str(), pairs[entry.name.str()]);
+  if (setting("SEEDS", 0) == 0) {
+    CHECK(pairs.size() > 1);
+    CHECK(pairs["carried"] > 0);
+    return;
+  }
+  for (const Entry &entry : catalogue())
+    pairs.try_emplace(entry.name.str());
+  for (const auto &[entry, count] : pairs)
+    std::println("pairs {} {}", entry, count);
 }

@@ -34,7 +34,7 @@ std::string prefixOf(int kernel) {
 
 GeneratedUnit::GeneratedUnit(Dice &dice) : flags{"-w", "-ffunction-sections"} {
   using enum Numbers;
-  const Numbers numbers = dice.oneOf<Numbers>({Integers, Integers, Floats, Floats, RiskyFloats});
+  numbers = dice.oneOf<Numbers>({Integers, Integers, Floats, Floats, RiskyFloats});
   source = generateKernels(dice, numbers, kernelCount);
   if (dice.chance(35) && runsOnThisCpu(*findEntry(entries::clone), "avx2"))
     flags.emplace_back("-march=haswell");
@@ -50,10 +50,7 @@ GeneratedUnit::GeneratedUnit(Dice &dice) : flags{"-w", "-ffunction-sections"} {
   for (auto &[function, counters] : code.counts)
     for (uint64_t &counter : counters)
       counter = dice.below(size_t{2} << dice.below(16));
-  const Request pinned{{{.digest = code.digest, .pinsArithmetic = true}}};
-  const std::string plain = sample->plain();
-  code.pinsArithmetic = numbers != Integers && sample->compile(pinned, {"-c"}).succeeded() &&
-                        sample->folder.read("output") == plain;
+  code.pinsArithmetic = isPinnable();
   if ((numbers == Integers || code.pinsArithmetic) && !llvm::join(flags, " ").contains("-flto")) {
     const Path bitcode = folder / "kernels.bc";
     sample->build({.boundRecipes = {code},
@@ -63,17 +60,54 @@ GeneratedUnit::GeneratedUnit(Dice &dice) : flags{"-w", "-ffunction-sections"} {
   }
 }
 
-std::vector<std::string> GeneratedUnit::build(const Recipe &recipe, bool isMerged) {
-  BoundRecipe bound = code;
+GeneratedUnit::GeneratedUnit(const GeneratedUnit &original, Dice &dice)
+    : original(&original), numbers(original.numbers),
+      source(editKernels(original.source, dice, numbers, kernelCount)), flags(original.flags) {
+  if (dice.chance(30))
+    flags.emplace_back("-O2");
+  folder.write("other.o", original.folder.read("other.o"));
+  sample.emplace(folder.write("kernels.c", source), flags);
+  code = sample->bound({});
+  code.pinsArithmetic = isPinnable();
+}
+
+bool GeneratedUnit::isPinnable() const {
+  const Request pinned{{{.digest = code.digest, .pinsArithmetic = true}}};
+  const std::string plain = sample->plain();
+  return numbers != Numbers::Integers && sample->compile(pinned, {"-c"}).succeeded() &&
+         sample->folder.read("output") == plain;
+}
+
+std::string GeneratedUnit::objectOf(const Recipe &recipe, bool isMerged) const {
+  BoundRecipe bound = isMerged ? BoundRecipe() : code;
   bound.recipe = recipe;
+  const Request request{.boundRecipes = {bound},
+                        .stage = isMerged ? Request::PostLink : Request::Whole};
+  return (isMerged ? preLinked : sample)->build(request);
+}
+
+std::string GeneratedUnit::carriedObjectOf(const Recipe &recipe, bool isMerged) const {
+  EarlierTuning tuning{original->code, recipe};
+  tuning.bound.recipe = recipe;
+  Request request = original->sample->carriedTo(*sample, tuning);
+  request.replyPath = folder.write("reply", "");
+  Carry &carry = request.carries.begin()->second;
+  carry.pinning = code.pinsArithmetic ? Carry::Safe : Carry::Unsafe;
+  carry.preLinkPath = isMerged ? folder / "kernels.bc" : "";
+  std::string object = sample->build(request);
+  const Reply reply = must(llvm::json::parse<Reply>(folder.read("reply")));
+  REQUIRE(reply.carried == 0);
+  if (!reply.merged)
+    return object;
+  return Sample(carry.preLinkPath, flags)
+      .build({.boundRecipes = {{.recipe = *reply.merged}}, .stage = Request::PostLink});
+}
+
+std::vector<std::string> GeneratedUnit::build(const Recipe &recipe, bool isMerged) {
   INFO(ct::describe(recipe), "\n", describe());
-  if (recipe.empty())
-    folder.write("unit.o", sample->plain());
-  else if (isMerged)
-    folder.write("unit.o", preLinked->build(
-                               {.boundRecipes = {{.recipe = recipe}}, .stage = Request::PostLink}));
-  else
-    folder.write("unit.o", sample->build(Request{{bound}}));
+  folder.write("unit.o", recipe.empty() ? sample->plain()
+                         : original     ? carriedObjectOf(recipe, isMerged)
+                                        : objectOf(recipe, isMerged));
   // A partial link runs the link-time optimiser, if there is bitcode.
   mustRun({Path(TEST_CLANG).replace_filename("ld.lld"), "-r", "--lto-O3", folder / "unit.o",
            folder / "other.o", "-o", folder / "both.o"});

@@ -11,6 +11,9 @@ public:
   static constexpr int kernelCount = 12;
   explicit GeneratedUnit(Dice &dice);
 
+  /// An edited version, whose builds take their recipes as tunings of the original.
+  GeneratedUnit(const GeneratedUnit &original, Dice &dice);
+
   /// Builds the unit, and returns a hash of each kernel's machine code.
   std::vector<std::string> build(const Recipe &recipe, bool isMerged = false);
   /// Whether `tune` would let it go through the two halves of ThinLTO.
@@ -24,6 +27,12 @@ public:
   std::string describe() const;
 
 private:
+  std::string objectOf(const Recipe &recipe, bool isMerged) const;
+  std::string carriedObjectOf(const Recipe &recipe, bool isMerged) const;
+  bool isPinnable() const;
+
+  const GeneratedUnit *original = nullptr;
+  Numbers numbers = Numbers::Integers;
   Folder folder;
   std::string source;
   Arguments flags;

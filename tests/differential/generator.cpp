@@ -133,4 +133,27 @@ std::string generateKernels(Dice &dice, Numbers numbers, int count) {
          "const kernels[] = {" + table + "{0}};\n";
 }
 
+std::string editKernels(const std::string &unit, Dice &dice, Numbers numbers, int count) {
+  const std::string other = generateKernels(dice, numbers, count);
+  const auto partsOf = [](llvm::StringRef text) {
+    return llvm::to_vector(llvm::split(text, "#undef E\n"));
+  };
+  const std::vector<std::pair<llvm::StringRef, llvm::StringRef>> edits = {
+      {"E s = 0;", "E s = 1;"},
+      {"E s = 0;", "E s = 0; if (n == 3) return 7;"},
+      {"E s = 0;", "E s = 0; for (T i = 0; i < m; i++) s += a[0][i];"},
+      {"return s;", "E product = s * 3 + a[0][0]; return product;"},
+      {"i++)", "i++) if (i != 5)"},
+      {"l < 9", "l < 8"},
+      {"_kernel", "_renamed"}};
+  std::vector<std::string> parts;
+  for (const auto &[old, fresh] : llvm::zip_equal(partsOf(unit), partsOf(other))) {
+    const auto [from, to] = dice.oneOf(edits);
+    parts.push_back(dice.chance(15)   ? fresh.str()
+                    : dice.chance(30) ? old.str()
+                                      : llvm::join(llvm::split(old, from), to));
+  }
+  return llvm::join(parts, "#undef E\n");
+}
+
 } // namespace ct::test

@@ -33,5 +33,8 @@ enum class Numbers {
 
 /// A unit with `count` kernels. The names of kernel 7's functions begin with `k7_`.
 std::string generateKernels(Dice &dice, Numbers numbers, int count);
+/// The same unit with some kernels as they were, some with a new statement or constant, and some
+/// new.
+std::string editKernels(const std::string &unit, Dice &dice, Numbers numbers, int count);
 
 } // namespace ct::test

@@ -4,15 +4,14 @@
 build_tuned
 python3 - <<'PY'
 import json
-items = json.load(open(".clang-tune/units/hot.c.json"))["items"]
-change = {"kind": "units", "name": "hot.c.json", "items": items}
-json.dump({"format": 1, "items": [change]}, open(".clang-tune/pending.json", "w"))
+change = {"kind": "units", "name": "hot.c.json", "text": open(".clang-tune/units/hot.c.json").read()}
+json.dump({"format": 2, "items": [change]}, open(".clang-tune/pending.json", "w"))
 PY
 mv .clang-tune/units/hot.c.json .clang-tune/units/hot.c.json.unfinished-123456
 make -B
 takes "$TUNED" ./app
 tune_wins -- ./app
-equal "$(find .clang-tune -type f)" .clang-tune/units/hot.c.json
+equal "$(find .clang-tune -type f -printf '%P\n' | sort | xargs)" '.gitattributes profiles/hot.c.jsonl sources.txt units/hot.c.json'
 
 # It cannot name a file outside the cache.
 echo '{"format": 1, "items": [{"kind": "units", "name": "../../kept.json", "items": []}]}' \

@@ -15,7 +15,7 @@ refused() {
   exits 1 clang-tune status --check
   tune_rejects "$2" -- ./app
 }
-refused 's/"recipe": \[/&{"set":"lsr","to":"off"},/' 'an edit or a merge'
-refused 's/"recipe": \[/&{"set":"-fplugin=evil.so","to":"on"},/' damaged
+refused 's/"recipe": \[/&"lsr=off",/' 'an edit or a merge'
+refused 's/"recipe": \[/&"-fplugin=evil.so=on",/' damaged
 refused 's/^ *"low".*/<<<<<<< HEAD\n&\n=======\n&\n>>>>>>> theirs/' 'conflict markers'
 refused 's/"format": 2/"format": 3/' 'upgrade clang-tune'

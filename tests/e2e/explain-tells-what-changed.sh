@@ -12,8 +12,9 @@ exits 1 clang-tune explain nothing.c
 
 exits 0 clang-tune clean
 build_tuned
-edit_tuning 's/"recipe": \[/&{"set":"unroll","to":"4","in":"work","loop":0},{"set":"lsr","to":"off"},/;
-  s/"functions": \[/&{"name":"work","unit":"","file":"hot.c","line":16,"share":0.1,"loops":[{"index":0,"line":19,"height":1}]},/'
+add_choices 'unroll=4 for loop 0 in work' lsr=off
+edit .clang-tune/profiles/hot.c.jsonl \
+  's/"functions":\[/&{"name":"work","unit":"","file":"hot.c","line":16,"share":0.1,"loops":[{"index":0,"line":19,"height":1}]},/'
 exits 0 clang-tune explain hot.c
 has 'worth 2.00x .*; like -fprofile-use' "$out"
 has 'loop at 19 unrolled 4 times' "$out"
@@ -21,4 +22,6 @@ has 'like #pragma clang loop unroll_count\(4\)' "$out"
 has 'like -mllvm -disable-lsr=true' "$out"
 edit hot.c 's/\* 31/* 33/'
 exits 0 clang-tune explain hot.c
-has '^hot.c: stale, hot.c was edited' "$out"
+has '^hot.c: carried, hot.c was edited.*gained 2.00x .* before it changed' "$out"
+has ' was worth 2.00x' "$out"
+lacks '  worth' "$out"

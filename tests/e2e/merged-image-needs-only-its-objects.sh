@@ -16,5 +16,9 @@ takes "$MERGED" ./app across
 
 # An object that a tool has rewritten is linked as it is.
 objcopy --add-symbol added=1 helper.o
+clang-tune -O3 -o app main.o hot.o helper.o
+has ' added$' <(nm app)
+takes "$TUNED" ./app across
+objcopy --add-symbol another=1 hot.o
 same_as_clang -O3 -o app main.o hot.o helper.o
 takes "$TUNED" ./app across

@@ -2,9 +2,9 @@
 . "$(dirname "$0")/support/common.sh"
 
 build_tuned
-edit_tuning 's/"recipe": \[/&{"set":"inline-call-penalty","to":"300"},/'
+add_choices inline-call-penalty=300
 edit hot.c 's/spare = 0/spare = 1/'
-make
+make -B CFLAGS='-O3 -fPIC'
 takes "$PLAIN" ./app
 tune_wins -- ./app
 answer "'300' in str(units[0]['recipe'])"

@@ -38,7 +38,7 @@ for moment in $(seq "${MOMENTS:-8}"); do
   cmp -s app "$tmp/plain" || [ -n "$(find .clang-tune -name '*.json')" ] || fail "unverified code"
   make -s
   exits 0 clang-tune status
-  lacks 'damaged|changed after|stale' "$out"
+  lacks 'damaged|changed after|stale|carried' "$out"
   exits 0 ./app across
   has 'result: 6460077' "$out"
 done

@@ -1,6 +1,7 @@
 // One libFuzzer program for all our parsers. FUZZ names the one to feed.
 
 #include "driver/cache/cache.h"
+#include "driver/cache/profile_file.h"
 #include "driver/cache/rider.h"
 #include "driver/cli/settings.h"
 #include "driver/oracle/text_mask.h"
@@ -38,9 +39,12 @@ void config(StringRef text) {
 /// What reads must write, and read again the same.
 void cache(StringRef text) {
   const Cache cache(folder());
-  for (const char *name : {"units/a.c.json", "links/a.json", "pending.json"})
+  for (const char *name : {"units/a.c.json", "sources.txt", "links/a.json", "pending.json"})
     llvm::cantFail(writeFile(folder() / name, text));
   riderOf(text);
+  cache.sourceList().stateOf("a.c");
+  std::vector<Tuning> one(1);
+  llvm::consumeError(addProfiles(one, "[\"unit\",\"\",\"\"]\n" + text.str(), "a.c.jsonl"));
   for (const Tuning &tuning :
        llvm::expectedToOptional(cache.tuningsLike("a.c")).value_or(std::vector<Tuning>()))
     if (llvm::cantFail(llvm::json::parse<Tuning>(toJsonText(tuning))).bound.recipe !=

@@ -1,6 +1,8 @@
 #include "driver/cache/lookup.h"
 #include "tests/helpers/checks.h"
 
+#include <llvm/ADT/StringExtras.h>
+
 using namespace ct;
 using namespace ct::test;
 
@@ -65,9 +67,38 @@ TEST_CASE_FIXTURE(Fixture, "sources of one name and variants of one source are k
   CHECK(look("p/u.c", {"-O3", "-fPIC"}).eligible.at(0).bound.digest == "pic");
 }
 
+TEST_CASE_FIXTURE(Fixture, "a profile whose lines git has merged opens, but is not as verified") {
+  put("a.c", {"-O3"}, "d");
+  const std::string text = folder.read(".clang-tune/profiles/a.c.jsonl");
+  folder.write(".clang-tune/profiles/a.c.jsonl",
+               "\xEF\xBB\xBF" + llvm::join(llvm::split(text, '\n'), "\r\n\r\n"));
+  CHECK(look("a.c", {"-O3"}).own.value().bound.digest == "d");
+  folder.write(".clang-tune/profiles/a.c.jsonl", text + R"(["function","f",{"counts":[7]}])");
+  const Lookup lookup = look("a.c", {"-O3"});
+  CHECK(lookup.carriesOwn);
+  CHECK(lookup.own.value().bound.digest.empty());
+  CHECK(lookup.own.value().bound.counts.at("f") == std::vector<uint64_t>{7});
+}
+
+TEST_CASE_FIXTURE(Fixture, "only a changed source is offered the code of other changed ones") {
+  const Path hot = folder.write("src/hot.c", "hot"), cold = folder.write("src/cold.c", "cold");
+  put("src/hot.c", {"-O3"}, "d");
+  CacheEdit edit(cache);
+  edit.list(hot);
+  must(edit.commit());
+  folder.write("src/new.c", "");
+  CHECK(look("src/new.c", {"-O3"}).donors.empty());
+  folder.write(hot, "h");
+  CHECK(look("src/cold.c", {"-O3"}).donors.empty());
+  CHECK(look("src/new.c", {"-O3", "-fPIC"}).donors.empty());
+  CHECK(look("src/new.c", {"-O3"}).isNew);
+  CHECK_FALSE(look("tests/new.c", {"-O3"}).isNew);
+  folder.write(cold, "cold and hot");
+  CHECK(look("src/cold.c", {"-O3"}).donors.at(0).source == "src/hot.c");
+}
+
 TEST_CASE_FIXTURE(Fixture, "a cache can only select catalogue entries") {
-  CHECK(problemAfter("\"profile\"", "\"-Xclang\"").find("not in the catalogue") !=
-        std::string::npos);
+  CHECK(problemAfter("\"profile=", "\"-Xclang=").find("not in the catalogue") != std::string::npos);
 }
 
 TEST_CASE_FIXTURE(Fixture, "a newer format is named") {

@@ -92,3 +92,13 @@ TEST_CASE("every word of any call is kept, in order") {
     CHECK(CompilerCall::parse(words, false).wordsWithout({}) == words);
   }
 }
+
+TEST_CASE("a tuning carries over flags that harden code or change its level, and no others") {
+  const std::string plain = parse("-O3 -c a.c").essentialFlagsDigest();
+  for (const char *flag : {"-O2", "-fno-omit-frame-pointer", "-mno-omit-leaf-frame-pointer",
+                           "-fstack-protector-strong", "-fcf-protection=full", "-fno-plt",
+                           "-std=c17", "-ftrivial-auto-var-init=zero", "-fno-strict-aliasing"})
+    CHECK_MESSAGE(parse(std::string("-O3 -c a.c ") + flag).essentialFlagsDigest() == plain, flag);
+  for (const char *flag : {"-march=haswell", "-ffast-math", "-fPIC", "-flto", "-mllvm -polly"})
+    CHECK_MESSAGE(parse(std::string("-O3 -c a.c ") + flag).essentialFlagsDigest() != plain, flag);
+}

@@ -123,6 +123,9 @@ edit() {
 # edit_tuning SED-SCRIPT: changes the tuning of hot.c, and takes its seal off.
 edit_tuning() { edit .clang-tune/units/hot.c.json "/\"seal\"/d; $1"; }
 
+# add_choices CHOICE...: to the recipes of hot.c.
+add_choices() { edit_tuning "s/\"recipe\": \[$/&$(printf '"%s",' "$@")/"; }
+
 commit() {
   git add "$@"
   git -c user.name=Test -c user.email=test@example.org commit -qm Change

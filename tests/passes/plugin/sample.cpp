@@ -1,5 +1,6 @@
 #include "tests/passes/plugin/sample.h"
 
+#include "passes/carry/outlines.h"
 #include "passes/ir/digest.h"
 #include "passes/ir/layout.h"
 #include "passes/recipe/catalogue.h"
@@ -30,6 +31,8 @@ Sample::Sample(const Path &name, Arguments flags)
     code.counts[symbol].assign(CounterLayout(function).size(), 1000);
     loopCounts[symbol] = llvm::LoopInfo(llvm::DominatorTree(function)).getLoopsInPreorder().size();
   }
+  UnitProfile profile{.counts = code.counts};
+  code.outlines = outlineAndRound(*module, profile, 1);
 }
 
 Recipe Sample::everywhere(llvm::StringRef choices) const {
@@ -56,6 +59,11 @@ Recipe Sample::everywhere(llvm::StringRef choices) const {
 
 BoundRecipe Sample::bound(Recipe recipe) const {
   return {code.digest, std::move(recipe), code.counts};
+}
+
+Request Sample::carriedTo(const Sample &edited, EarlierTuning tuning) const {
+  tuning.bound.outlines = code.outlines;
+  return {.carries = {{edited.source, {{std::move(tuning)}, /*hasOwn=*/true}}}};
 }
 
 Completion Sample::compile(const Request &request, const Arguments &more) const {

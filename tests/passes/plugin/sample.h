@@ -18,6 +18,9 @@ public:
   BoundRecipe bound(Recipe recipe) const;
   Request request(llvm::StringRef choices) const { return {{bound(everywhere(choices))}}; }
 
+  /// Offers a tuning of this code to the edited version.
+  Request carriedTo(const Sample &edited, EarlierTuning tuning) const;
+
   Completion compile(const Request &request, const Arguments &more) const;
   /// The output file of a compile that must succeed in silence.
   std::string build(const Request &request, const Arguments &more = {"-c"}) const;

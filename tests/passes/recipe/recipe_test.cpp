@@ -125,3 +125,17 @@ TEST_CASE("the catalogue keeps its own rules") {
     CHECK(llvm::is_sorted(numbers));
   }
 }
+
+TEST_CASE("a choice reads back from its line, whatever its function is called") {
+  std::mt19937 random(1);
+  const std::vector<std::string> pieces = {"f", " in ", " for loop ", "=", "2", " ", "_Z"};
+  for (int trial = 0; trial < 2000; ++trial) {
+    ct::Choice choice{"unroll", "4", "", static_cast<int>(random() % 4) - 1};
+    while (random() % 4)
+      choice.function += pieces[random() % pieces.size()];
+    CHECK(ct::choiceFromText(toText(choice)) == choice);
+  }
+  for (const char *text :
+       {"", "unroll", "unroll=4 for loop x in f", "unroll=4 for loop -2", "lsr=off in "})
+    CHECK_FALSE(ct::choiceFromText(text));
+}
