@@ -44,7 +44,7 @@ def build_from_scratch(space: Workspace, side: Side, cache: Path | None = None) 
 
 def _trained(space: Workspace, side: Side) -> Side:
     # Both builds use the same tree, because a profile names static functions by their file's path.
-    profiles = space.root / f"profiles-{side.name}"
+    profiles = space.profiles(side)
     build_from_scratch(space, sides.instrumented(side, profiles))
     # The probes of a configure script have left theirs.
     empty_folder(profiles)

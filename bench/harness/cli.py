@@ -3,7 +3,7 @@
 import signal
 import sys
 
-from . import options, report, source
+from . import edits, options, report, source
 from .building import ensure_built
 from .options import Options
 from .process import StepFailed
@@ -35,6 +35,8 @@ def main(argv: list[str]) -> int:
             f"{chosen.settings.suite.name}, over {BASELINE.cc} -O3 {chosen.settings.flags}".strip()
         )
         print(report.render(title, rows, [side.name for side in chosen.columns]))
+    if options.EDITS in chosen.stages:
+        print(edits.render(spaces))
     failed = [row for row in rows if row.failure]
     for row in failed:
         print(f"FAILED: {row.program.name}: {row.failure}", file=sys.stderr)
@@ -65,6 +67,8 @@ def _run_stages(space: Workspace, chosen: Options) -> None:
         ensure_rebuilt(space)
     if "time" in chosen.stages:
         ensure_timed(space, chosen.columns, seconds(chosen.allowance or space.program.allowance))
+    if options.EDITS in chosen.stages:
+        edits.ensure_edited(space, seconds(chosen.allowance or space.program.allowance))
 
 
 def _forget(space: Workspace, chosen: Options) -> None:
@@ -72,6 +76,7 @@ def _forget(space: Workspace, chosen: Options) -> None:
         return
     for side in (BASELINE, *chosen.columns):
         space.records.drop(Timing, side.name)
+    edits.forget(space)
     if chosen.redo == "tune":
         space.records.drop(Tuning, TUNED.name)
     if chosen.redo == "build":

@@ -1,5 +1,6 @@
 """Finds or downloads the upstream tarball of a Debian source package."""
 
+import platform
 import re
 import subprocess
 from pathlib import Path
@@ -7,9 +8,11 @@ from pathlib import Path
 from .process import StepFailed
 
 
-def upstream_tarball(package: str, downloads: Path) -> Path:
+def upstream_tarball(package: str, downloads: Path, release: str = "") -> Path:
+    """`release` is the code name of another Debian release than the machine's."""
+    downloads = downloads / release
     if not _tarballs(package, downloads):
-        _download(package, downloads)
+        _download(package, downloads, release)
     found = _tarballs(package, downloads)
     if len(found) != 1:
         raise StepFailed(
@@ -29,27 +32,28 @@ def _tarballs(package: str, downloads: Path) -> list[Path]:
     return [path for path in downloads.glob(f"{package}_*.orig.tar.*") if path.suffix != ".asc"]
 
 
-def _download(package: str, downloads: Path) -> None:
+def _download(package: str, downloads: Path, release: str) -> None:
     downloads.mkdir(parents=True, exist_ok=True)
     command = ["source", "--download-only", "--only-source", package]
-    if _apt_get(command, downloads).returncode == 0:
+    if not release and _apt_get(command, downloads).returncode == 0:
         return
-    options = _private_source_index(downloads / "apt")
+    options = _private_source_index(downloads / "apt", release)
     _apt_get([*options, "update"], downloads)
     attempt = _apt_get([*options, *command], downloads)
     if attempt.returncode != 0:
         raise StepFailed(f"cannot download {package}: {' '.join(attempt.stderr.split())}")
 
 
-def _private_source_index(folder: Path) -> list[str]:
+def _private_source_index(folder: Path, release: str) -> list[str]:
     """APT options that use the machine's own mirrors as source entries, without root."""
     parts, lists = folder / "sources.list.d", folder / "lists"
     parts.mkdir(parents=True, exist_ok=True)
     (lists / "partial").mkdir(parents=True, exist_ok=True)
-    apt = Path("/etc/apt")
+    apt, own = Path("/etc/apt"), platform.freedesktop_os_release()["VERSION_CODENAME"]
     for path in (*apt.glob("sources.list"), *apt.glob("sources.list.d/*")):
         if path.suffix in (".list", ".sources"):
-            (parts / path.name).write_text(as_source_entries(path.read_text()))
+            entries = as_source_entries(path.read_text())
+            (parts / path.name).write_text(entries.replace(own, release or own))
     return [
         "-oDir::Etc::SourceList=/dev/null",
         f"-oDir::Etc::SourceParts={parts}",

@@ -12,6 +12,7 @@ from .suite import Program, SuiteError
 from .workspace import Settings
 
 STAGES = ("build", "tune", "rebuild", "time", "report")
+EDITS = "edits"
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--allowance", metavar="T", help="timing allowance for each program")
     add("--flags", default="", help="compiler flags for every side")
     add("--tune-options", default="", metavar="OPTIONS", help="more options for clang-tune tune")
-    add("--stage", default=",".join(STAGES), metavar="LIST", help="some of %(default)s")
+    add("--stage", default=",".join(STAGES), metavar="LIST", help="some of %(default)s,edits")
     add(
         "--redo",
         choices=("build", "tune", "time"),
@@ -92,7 +93,7 @@ def _choose(option: str, text: str, known: list[str]) -> list[str]:
 
 def _derive(args: argparse.Namespace) -> Options:
     described = suite.load(args.suite)
-    stages = _choose("--stage", args.stage, list(STAGES))
+    stages = _choose("--stage", args.stage, [*STAGES, EDITS])
     peers = _choose("--peers", args.peers, [peer.name for peer in PEERS])
     for duration in (args.budget, args.allowance):
         if duration:

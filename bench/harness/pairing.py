@@ -1,5 +1,6 @@
 """Takes neighbouring pairs of runs for as long as a time allowance lasts."""
 
+import itertools
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -23,15 +24,12 @@ def take_pairs(
     clock: Callable[[], float],
 ) -> tuple[list[float], list[float]]:
     """Alternates which runs first, so that neither drift nor a warm cache favours a side."""
-    deadline = clock() + quota.seconds
-    baseline_times: list[float] = []
-    other_times: list[float] = []
-    turns = [(baseline, baseline_times), (other, other_times)]
-    while quota.wants_more(len(other_times), clock() < deadline):
-        for run, times in turns:
-            times.append(run())
-        turns.reverse()
-    return baseline_times, other_times
+    turns = itertools.cycle((False, True))
+
+    def pair() -> tuple[float, float]:
+        return (other(), baseline())[::-1] if next(turns) else (baseline(), other())
+
+    return _repeat(pair, quota, clock)
 
 
 def take_shared_pairs(
@@ -41,13 +39,21 @@ def take_shared_pairs(
     clock: Callable[[], float],
 ) -> tuple[list[float], list[float]]:
     """Runs both at once on one core, where they take turns and so meet the same noise."""
-    deadline = clock() + quota.seconds
-    baseline_times: list[float] = []
-    other_times: list[float] = []
     core = {min(os.sched_getaffinity(0))}
     with ThreadPoolExecutor(2, initializer=os.sched_setaffinity, initargs=(0, core)) as pool:
-        while quota.wants_more(len(other_times), clock() < deadline):
+
+        def pair() -> tuple[float, float]:
             first, second = pool.submit(baseline), pool.submit(other)
-            baseline_times.append(first.result())
-            other_times.append(second.result())
-    return baseline_times, other_times
+            return first.result(), second.result()
+
+        return _repeat(pair, quota, clock)
+
+
+def _repeat(
+    pair: Callable[[], tuple[float, float]], quota: Quota, clock: Callable[[], float]
+) -> tuple[list[float], list[float]]:
+    deadline = clock() + quota.seconds
+    pairs: list[tuple[float, float]] = []
+    while quota.wants_more(len(pairs), clock() < deadline):
+        pairs.append(pair())
+    return [first for first, _ in pairs], [second for _, second in pairs]

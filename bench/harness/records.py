@@ -54,7 +54,15 @@ class Timing:
     shared_seconds: list[float] = field(default_factory=list)
 
 
-Record = TypeVar("Record", Source, Build, Tuning, Rebuild, Timing)
+@dataclass
+class Edit:
+    verified_share: float = 0.0
+    # Of `tune --update`, if it was run.
+    seconds: float = 0.0
+    changed_lines: int = 0
+
+
+Record = TypeVar("Record", Source, Build, Tuning, Rebuild, Timing, Edit)
 
 
 class Records:

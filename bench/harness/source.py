@@ -22,18 +22,24 @@ def prepare(space: Workspace) -> None:
     space.say("preparing the source and inputs")
     empty_folder(space.root)
     env = space.environment(BASELINE)
-    origin = ""
+    origin = lay_out(space)
+    space.shell("generate", program.inputs, empty_folder(space.inputs), env)
+    space.records.save(Source(_fingerprint(program), origin), "all")
+
+
+def lay_out(space: Workspace, release: str = "") -> str:
+    """Makes the pristine tree, and returns the name of its tarball."""
+    env, origin = space.environment(BASELINE), ""
     empty_folder(space.source)
-    if program.debian:
-        tarball = debian.upstream_tarball(program.debian, space.settings.downloads)
+    if package := space.program.debian:
+        tarball = debian.upstream_tarball(package, space.settings.downloads, release)
         origin = tarball.name
         space.shell(
             "unpack", f"tar --no-same-owner -xf {shlex.quote(str(tarball))}", space.source, env
         )
         _lift_only_folder(space.source)
-    space.shell("prepare", program.prepare, space.source, env)
-    space.shell("generate", program.inputs, empty_folder(space.inputs), env)
-    space.records.save(Source(_fingerprint(program), origin), "all")
+    space.shell("prepare", space.program.prepare, space.source, env)
+    return origin
 
 
 def fresh_copy(space: Workspace, tree: Path) -> None:

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +34,9 @@ class Program:
     tune_options: tuple[str, ...] = ()
     repeat: int = 0
     second_repeat: int = 0
+    # Only the stage `edits` reads these, so they are no part of the other results' fingerprint.
+    edits: tuple[str, ...] = field(default=(), repr=False)
+    later: str = field(default="", repr=False)
 
 
 @dataclass(frozen=True)
@@ -49,9 +52,7 @@ class Suite:
         return [program for program in self.programs if not names or program.name in names]
 
 
-_KEYS = {
-    field.name: field.type for field in fields(Program) if field.name not in ("name", "held_out")
-}
+_KEYS = {key.name: key.type for key in fields(Program) if key.name not in ("name", "held_out")}
 _UNITS = {"": 1, "s": 1, "m": 60, "h": 3600}
 
 

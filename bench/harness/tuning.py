@@ -27,13 +27,13 @@ def ensure_tuned(space: Workspace, budget: str, options: list[str]) -> None:
     try:
         build_from_scratch(space, TUNED)
         plain = space.binary(TUNED).read_bytes()
-        _tune(space, record, options)
+        _note_answer(record, *tune(space, budget, options))
         space.shell(
             "rebuild", space.program.build, space.tree(TUNED), space.build_environment(TUNED)
         )
         if record.accepted:
             _assert_in_force(space, plain)
-        _verify(space)
+        verify(space)
         space.say(
             f"accepted at {record.claimed_speedup:.3f}" if record.accepted else "the baseline stays"
         )
@@ -43,10 +43,12 @@ def ensure_tuned(space: Workspace, budget: str, options: list[str]) -> None:
     space.records.save(record, TUNED.name)
 
 
-def _tune(space: Workspace, record: Tuning, extra_options: list[str]) -> None:
+def tune(
+    space: Workspace, budget: str, extra_options: list[str]
+) -> tuple[dict[str, Any], Finished]:
     program = space.program
     training = Workload(space, TUNED, program.train)
-    options = ["--budget", record.budget, "--program", program.program]
+    options = ["--budget", budget, "--program", program.program]
     if program.stdin:
         options += ["--stdin", str(training.stdin)]
     if program.metric:
@@ -56,8 +58,11 @@ def _tune(space: Workspace, record: Tuning, extra_options: list[str]) -> None:
     for name in program.outputs:
         options += ["--output", name]
     options += [expand(word, training.env) for word in program.tune_options]
-    limit = seconds(record.budget) + _GRACE_SECONDS
-    answer, done = _ask(space, "tune", [*options, *extra_options, "--", *training.argv], limit)
+    limit = seconds(budget) + _GRACE_SECONDS
+    return ask(space, "tune", [*options, *extra_options, "--", *training.argv], limit)
+
+
+def _note_answer(record: Tuning, answer: dict[str, Any], done: Finished) -> None:
     record.seconds, record.peak_bytes = done.seconds, done.peak_bytes
     try:
         record.accepted = bool(answer["accepted"])
@@ -68,7 +73,7 @@ def _tune(space: Workspace, record: Tuning, extra_options: list[str]) -> None:
 
 
 def _assert_in_force(space: Workspace, plain: bytes) -> None:
-    answer, _ = _ask(space, "status", [], _GRACE_SECONDS)
+    answer, _ = ask(space, "status", [], _GRACE_SECONDS)
     states = [unit.get("state") for unit in answer.get("units", [])]
     if "tuned" not in states or "stale" in states:
         counts = f"{states.count('tuned')} tuned and {states.count('stale')} stale units"
@@ -77,7 +82,7 @@ def _assert_in_force(space: Workspace, plain: bytes) -> None:
         raise StepFailed("a tuning was accepted, but the rebuilt program is the plain one")
 
 
-def _verify(space: Workspace) -> None:
+def verify(space: Workspace) -> None:
     program = space.program
     for name, command in (("tuning", program.train), ("timing", program.run)):
         if (
@@ -88,7 +93,7 @@ def _verify(space: Workspace) -> None:
     space.shell("test", program.test, space.tree(TUNED), space.build_environment(TUNED))
 
 
-def _ask(
+def ask(
     space: Workspace, command: str, arguments: list[str], limit: float
 ) -> tuple[dict[str, Any], Finished]:
     log = space.log(f"clang-tune-{command}")

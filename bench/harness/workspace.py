@@ -33,22 +33,31 @@ def empty_folder(folder: Path) -> Path:
 
 
 class Workspace:
-    def __init__(self, settings: Settings, program: Program) -> None:
+    def __init__(self, settings: Settings, program: Program, root: Path | None = None) -> None:
         self.settings = settings
         self.program = program
         # Results under other common flags are another experiment, and live beside these.
         variant = re.sub(r"\W+", "-", f"{settings.suite.name} {settings.flags}").strip("-")
-        self.root = settings.work / variant / program.name
+        self.root = root or settings.work / variant / program.name
         self.source = self.root / "source"
         self.inputs = self.root / "inputs"
         self.tuner_state = self.root / "tuner-state"
         self.records = Records(self.root / "results")
+
+    def part(self, name: str) -> "Workspace":
+        """For another version of the source, on the same inputs."""
+        part = Workspace(self.settings, self.program, self.root / name)
+        part.inputs = self.inputs
+        return part
 
     def tree(self, side: Side) -> Path:
         return self.root / side.name
 
     def binary(self, side: Side) -> Path:
         return self.tree(side) / self.program.program
+
+    def profiles(self, side: Side) -> Path:
+        return self.root / f"profiles-{side.name}"
 
     def log(self, name: str) -> Path:
         folder = self.root / "logs"
