@@ -23,13 +23,16 @@ bool fromJSON(const json::Value &value, Figure &figure, json::Path path) {
 }
 
 json::Value toJSON(const Explanation::Loop &loop) {
-  return json::Object{{"index", loop.index}, {"line", loop.line}, {"height", loop.height}};
+  json::Object object{{"index", loop.index}, {"line", loop.line}, {"height", loop.height}};
+  if (!loop.note.empty())
+    object["note"] = json::fixUTF8(loop.note);
+  return object;
 }
 
 bool fromJSON(const json::Value &value, Explanation::Loop &loop, json::Path path) {
   json::ObjectMapper fields(value, path);
   return fields && fields.map("index", loop.index) && fields.map("line", loop.line) &&
-         fields.map("height", loop.height);
+         fields.map("height", loop.height) && fields.mapOptional("note", loop.note);
 }
 
 json::Value toJSON(const Explanation::Function &function) {

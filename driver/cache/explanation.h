@@ -17,6 +17,7 @@ struct Explanation {
   struct Loop {
     int64_t index = 0, line = 0; ///< As in Choice::loop; 0 if it is not known.
     int64_t height = 1;
+    std::string note; ///< What became of a loop of a hot nest, and why.
   };
   struct Function {
     std::string name; ///< As the recipe has it.

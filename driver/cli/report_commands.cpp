@@ -47,7 +47,10 @@ void addSite(const ExplainedSite &site, bool isOld, std::string &text, json::Arr
     changes.push_back(json::Object{
         {"change", words}, {"equivalent", equivalent}, {isOld ? "oldWorth" : "worth", worth}});
   }
-  sites.push_back(json::Object{{"function", site.name},
+  for (const std::string &loop : site.loops)
+    text += "    " + loop + "\n";
+  sites.push_back(json::Object{{"loops", site.loops},
+                               {"function", site.name},
                                {"place", site.place},
                                {"share", site.share},
                                {"changes", std::move(changes)}});
@@ -74,7 +77,10 @@ llvm::Expected<Answer> explain(Invocation &invocation) {
       units.empty() ? "Nothing here has been built with CC=clang-tune or has a tuning.\n" : "";
   json::Array objects;
   size_t unlisted = 0;
-  for (const UnitStatus &unit : units) {
+  for (UnitStatus &unit : units) {
+    if (const std::string name = cache.nameOf(unit.source);
+        !unit.hasTuning && log && log->sites.contains(name))
+      unit.explanation.functions = log->sites.at(name);
     const std::string source = displayName(unit.source, invocation.directory);
     const std::string reason = json::fixUTF8(explainState(unit, cache, log));
     std::string part = source + ": " + nameOf(unit.state) + ", " + reason + "\n";
@@ -85,7 +91,7 @@ llvm::Expected<Answer> explain(Invocation &invocation) {
                                    {"state", nameOf(unit.state)},
                                    {"reason", reason},
                                    {"sites", std::move(sites)}});
-    if (isNamed || unit.hasTuning || !anyTuning)
+    if (isNamed || unit.hasTuning || !anyTuning || !unit.explanation.functions.empty())
       text += part;
     else
       ++unlisted;

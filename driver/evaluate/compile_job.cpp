@@ -45,7 +45,7 @@ BoundRecipe bindRecipe(const HotCode &code, HotUnitId unit, const Recipe &recipe
   for (auto &[function, counters] : bound.counts)
     if (llvm::none_of(recipe, [&](const Choice &choice) {
           return choice.function == function &&
-                 (choice.entry == entries::polly || choice.entry == entries::clone);
+                 (rewritesNests(choice) || choice.entry == entries::clone);
         }))
       counters.clear();
   return bound;

@@ -45,6 +45,9 @@ constexpr Wording wordings[] = {
   {"polly.register-1", "third loop from the inside unrolled VALUE times into the innermost", ""},
   {"polly.register-2", "second loop from the inside unrolled VALUE times into the innermost", ""},
   {"polly.innermost", "loop number VALUE from the inside put innermost", ""},
+  {"widen", "neighbouring iterations of its loops run side by side in vectors, where that is legal", ""},
+  {"widen.vectors", "VALUE vectors of iterations at once", ""},
+  {"widen.borders", "tests of the counter made for each iteration", ""},
   {"unroll=1", "LOOPS not unrolled", "#pragma clang loop unroll(disable)"},
   {"unroll", "LOOPS unrolled VALUE times", "#pragma clang loop unroll_count(VALUE)"},
   {"keep-rolled", "LOOPS never unrolled", "#pragma clang loop unroll(disable)"},
@@ -111,6 +114,9 @@ ExplainedSite explainSite(const UnitStatus &unit, const Explanation::Function &f
     change.worth = worthOf(part, unit.explanation);
     site.changes.push_back(std::move(change));
   }
+  for (const Explanation::Loop &loop : function.loops)
+    if (!loop.note.empty())
+      site.loops.push_back(formatText("loop at {}: {}", loop.line, loop.note));
   return site;
 }
 

@@ -18,6 +18,7 @@ struct ExplainedSite {
   std::string name, place;
   double share = 0;
   std::vector<Change> changes;
+  Arguments loops; ///< What became of each loop of its hot nests.
 };
 
 /// The unit first, then its hot functions.

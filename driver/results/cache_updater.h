@@ -30,7 +30,7 @@ public:
   /// Caches an accepted winner in place of the old one. Otherwise tunings that are in force stay,
   /// unless `oldWinnerHarms`. Returns the units that the next build must compile.
   llvm::Expected<std::set<UnitId>> write(const Verdict &verdict, bool oldWinnerHarms,
-                                         Deadline deadline) const;
+                                         const HotSites &sites) const;
 
   using Changes = std::map<HotUnitId, std::optional<Tuning>>;
   /// Caches these, and removes the old winner's tunings of sources that are gone. A new winner also

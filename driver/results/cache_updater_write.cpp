@@ -165,9 +165,7 @@ CacheUpdater::commit(const Changes &changes, std::set<UnitId> rebuilt, bool isNe
 }
 
 llvm::Expected<std::set<UnitId>> CacheUpdater::write(const Verdict &verdict, bool oldWinnerHarms,
-                                                     Deadline deadline) const {
-  const HotSites sites =
-      verdict.accepted ? hotSitesOf(program, verdict.finalist->candidate, deadline) : HotSites();
+                                                     const HotSites &sites) const {
   Changes changes;
   std::set<UnitId> rebuilt;
   for (const HotUnitId hot : units.ids()) {

@@ -1,6 +1,7 @@
 #include "driver/results/hot_sites.h"
 
 #include "driver/replay/compile.h"
+#include "driver/results/nest_notes.h"
 #include "passes/ir/lines.h"
 #include "support/parallel.h"
 
@@ -42,12 +43,17 @@ std::vector<Explanation::Function> sitesOf(const ProfiledProgram &program, const
 
 } // namespace
 
-HotSites hotSitesOf(const ProfiledProgram &program, const Candidate &candidate, Deadline deadline) {
+HotSites hotSitesOf(const ProfiledProgram &program, const Candidate &candidate, Deadline deadline,
+                    bool withPlainNests) {
   HotSites sites(candidate.recipes.size());
   llvm::cantFail(runJobs(sites.size(), [&](size_t job) {
     const HotUnitId hot{job};
-    if (candidate.merged || !candidate.recipes[hot].empty())
-      sites[hot] = sitesOf(program, program.code.units[hot], candidate.recipes[hot], deadline);
+    const Recipe &recipe = candidate.recipes[hot];
+    if (candidate.merged || !recipe.empty() ||
+        (withPlainNests && secondsToNoteNests(program, hot) > 0s)) {
+      sites[hot] = sitesOf(program, program.code.units[hot], recipe, deadline);
+      addNestNotes(sites[hot], program, hot, recipe, deadline);
+    }
     return llvm::Error::success();
   }));
   return sites;

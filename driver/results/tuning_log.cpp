@@ -94,15 +94,16 @@ static bool fromJSON(const json::Value &value, TuningLog &log, json::Path path) 
   return fields && fields.map("units", log.units) && fields.map("functions", log.functions) &&
          fields.map("figures", log.figures) && fields.map("steps", log.steps) &&
          fields.map("predictions", log.predictions) && fields.map("cluster", log.cluster) &&
-         fields.map("others", log.others) && fields.map("refused", log.refused);
+         fields.map("others", log.others) && fields.map("refused", log.refused) &&
+         fields.mapOptional("sites", log.sites);
 }
 
 llvm::Error writeTuningLog(const Cache &cache, const TuningLog &log) {
   CT_TRY(file, fileFor(cache));
   json::Object item{
-      {"units", log.units},   {"functions", log.functions},      {"figures", log.figures},
-      {"steps", log.steps},   {"predictions", log.predictions},  {"cluster", log.cluster},
-      {"others", log.others}, {"refused", toObject(log.refused)}};
+      {"units", log.units},   {"functions", log.functions},       {"figures", log.figures},
+      {"steps", log.steps},   {"predictions", log.predictions},   {"cluster", log.cluster},
+      {"others", log.others}, {"refused", toObject(log.refused)}, {"sites", toObject(log.sites)}};
   return writeFile(file, formatDocument(logFormat, json::Array{std::move(item)}));
 }
 

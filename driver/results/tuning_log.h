@@ -24,9 +24,10 @@ struct TuningLog {
   std::vector<Datum> cluster,
       others; ///< The knowledge base's programs. Ours is first in the cluster.
   std::map<std::string, Arguments> refused; ///< Recipes, by the name of their refusal.
+  std::map<std::string, std::vector<Explanation::Function>> sites; ///< By unit, also plain ones.
 };
 
-/// Fills all but `steps` and the workloads' figures.
+/// Fills all but `steps`, `sites` and the workloads' figures.
 TuningLog logOf(const ProfiledProgram &program, const Cache &cache, const CandidateSet &tried,
                 const Verdict &verdict, const Advice &advice);
 

@@ -5,6 +5,7 @@
 #include "driver/executor/slurm.h"
 #include "driver/replay/rebuild.h"
 #include "driver/results/local_base.h"
+#include "driver/results/nest_notes.h"
 #include "driver/tune/find_winner.h"
 #include "driver/tune/retune.h"
 #include "kb/local.h"
@@ -69,14 +70,15 @@ SearchInputs consultBase(const KnowledgeBase &base, const ProfiledProgram &progr
           .threshold = options.threshold};
 }
 
-/// The lines that `explain` gives take the front end once more. `--apply` compiles the hot units
-/// once more.
+/// The lines that `explain` gives take the front end once more, and the notes on nests a compile.
+/// `--apply` compiles the hot units once more.
 Deadline endOfVerdict(const LocalEvaluator &local, const TuneOptions &options,
                       const Budget &budget) {
   const HotCode &code = local.program.code;
   Seconds after{};
   for (const HotUnitId hot : code.units.ids())
-    after += local.program.parsedOf(hot).seconds / std::min(code.units.size(), local.width());
+    after += (local.program.parsedOf(hot).seconds + secondsToNoteNests(local.program, hot)) /
+             std::min(code.units.size(), local.width());
   Candidate everything(code.units.size());
   std::ranges::fill(everything.recipes, Recipe{{entries::profile, "on"}});
   if (options.apply)
@@ -86,6 +88,7 @@ Deadline endOfVerdict(const LocalEvaluator &local, const TuneOptions &options,
 
 struct CacheOutcome {
   bool oldWinnerStays = false, needsRebuild = false;
+  HotSites sites;
 };
 
 llvm::Expected<CacheOutcome> cacheVerdict(const SearchRun &run, const SearchOutcome &outcome,
@@ -104,7 +107,11 @@ llvm::Expected<CacheOutcome> cacheVerdict(const SearchRun &run, const SearchOutc
         "the earlier tuning is dropped, since it is wrong or slower on this workload");
 
   const BuildTimes times = buildTimesOf(project);
-  CT_TRY(changed, updater.write(verdict, harms, run.budget.end()));
+  HotSites sites = hotSitesOf(local.program,
+                              verdict.accepted ? verdict.finalist->candidate
+                                               : Candidate(local.program.code.units.size()),
+                              run.budget.end(), /*withPlainNests=*/true);
+  CT_TRY(changed, updater.write(verdict, harms, sites));
   const bool needsRebuild = !changed.empty() && (!options.apply || outcome.interrupted);
   if (!changed.empty() && !needsRebuild) {
     run.progress.stage("rebuilding");
@@ -113,7 +120,7 @@ llvm::Expected<CacheOutcome> cacheVerdict(const SearchRun &run, const SearchOutc
   if (!outcome.interrupted && !needsRebuild)
     for (const Image &image : project.images)
       CT_CHECK(run.history.markFinished(image.file, options.target.workloads));
-  return CacheOutcome{!verdict.accepted && !harms, needsRebuild};
+  return CacheOutcome{!verdict.accepted && !harms, needsRebuild, std::move(sites)};
 }
 
 std::vector<std::pair<std::string, Estimate>> byWorkload(const Verdict &verdict,
@@ -127,7 +134,8 @@ std::vector<std::pair<std::string, Estimate>> byWorkload(const Verdict &verdict,
 
 /// The tuning stands without these.
 void keepRecords(const SearchRun &run, const SearchOutcome &outcome, const ProfiledProgram &program,
-                 const Cache &cache, const Advice &advice, const TuneOptions &options) {
+                 const HotSites &sites, const Cache &cache, const Advice &advice,
+                 const TuneOptions &options) {
   const Verdict &verdict = outcome.verdict;
   if (verdict.accepted)
     if (llvm::Error error = addToLocalBase(program, *verdict.finalist, run.tried.race.size()))
@@ -135,6 +143,8 @@ void keepRecords(const SearchRun &run, const SearchOutcome &outcome, const Profi
                         llvm::toString(std::move(error)));
   TuningLog log = logOf(program, cache, run.tried, verdict, advice);
   log.steps = outcome.steps;
+  for (const auto &[hot, functions] : sites.entries())
+    log.sites[cache.nameOf(program.unitOf(hot).source)] = functions;
   for (const auto &[name, estimate] : byWorkload(verdict, options))
     log.figures.push_back(figureOf("Workload " + name, estimate));
   if (llvm::Error error = writeTuningLog(cache, log))
@@ -200,7 +210,8 @@ llvm::Expected<TuneResult> tune(const TuneOptions &options) {
 
   // Cache.
   CT_TRY(cached, cacheVerdict(run, outcome, *local, updater, options));
-  keepRecords(run, outcome, program, updater.cacheOf(hottestUnit), inputs.advice, options);
+  keepRecords(run, outcome, program, cached.sites, updater.cacheOf(hottestUnit), inputs.advice,
+              options);
   return resultOf(run, outcome, cached, *local, updater, inputs.advice, options);
 }
 

@@ -9,6 +9,7 @@
 #include "passes/transforms/deferred_errno.h"
 #include "passes/transforms/edits.h"
 #include "passes/transforms/inlining.h"
+#include "passes/transforms/lanes/widen.h"
 #include "passes/transforms/loop_hints.h"
 #include "passes/transforms/marks.h"
 #include "passes/transforms/nests/polly.h"
@@ -51,6 +52,12 @@ void applyAttributes(Function &function, const Recipe &choices) {
 }
 
 Error rewriteLoops(Function &function, const Recipe &choices, PassRunner &runner) {
+  Expected<bool> widened =
+      uses(choices, entries::widen) ? widenLoops(function, choices, runner) : false;
+  if (!widened)
+    return widened.takeError();
+  if (*widened)
+    runner.simplify(function);
   bool polly = uses(choices, entries::polly);
   if (!polly && !uses(choices, "defer-errno"))
     return Error::success();
@@ -225,7 +232,7 @@ Error Application::afterInlining(Module &module, bool linkTimeFollows) {
     Recipe choices = allowedIn(*function, mergedChoices(bound.recipe, inlined));
     Function *containing = function;
     if (const CpuLevel *level = findCpuLevel(valueOf(choices, entries::clone));
-        (level || uses(choices, entries::polly)) && workloadRan(*function)) {
+        (level || any_of(choices, rewritesNests)) && workloadRan(*function)) {
       containing = &cloner.copyToTune(*function, level);
       framesAfterInlining[containing->getName()] = frameBytes(*containing);
     }

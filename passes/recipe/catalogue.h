@@ -80,6 +80,7 @@ inline constexpr const char *prefetchHashed = "prefetch-hashed"; ///< Function: 
 inline constexpr const char *clone = "clone";                    ///< Function: `avx2` or `avx512`.
 inline constexpr const char *conditions = "conditions"; ///< Function: `select` or `branch`.
 inline constexpr const char *polly = "polly";           ///< Function: `on`.
+inline constexpr const char *widen = "widen";           ///< Function: `on`.
 } // namespace entries
 
 /// Ends the name of a function's copy that is for long loops on any CPU. Others end in their level.

@@ -49,6 +49,10 @@ bool actsEarly(const Choice &choice) {
          (choice.entry == entries::conditions && choice.value == "select");
 }
 
+bool rewritesNests(const Choice &choice) {
+  return choice.entry == entries::polly || choice.entry == entries::widen;
+}
+
 bool needsVerifiedCode(const Choice &choice) {
   return findEntry(choice.entry)->reach == Reach::VerifiedCode;
 }

@@ -44,6 +44,9 @@ bool uses(const Recipe &recipe, llvm::StringRef entry);
 /// Whether the choice can alter what clang does before inlining is over.
 bool actsEarly(const Choice &choice);
 
+/// Whether it makes loops that pay only if they are long.
+bool rewritesNests(const Choice &choice);
+
 /// See Reach.
 bool needsVerifiedCode(const Choice &choice);
 

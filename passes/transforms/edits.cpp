@@ -1,10 +1,10 @@
 #include "passes/transforms/edits.h"
 
 #include "passes/ir/calls.h"
-#include "passes/recipe/catalogue.h"
 #include "passes/transforms/marks.h"
 
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 
 namespace ct {
@@ -50,7 +50,7 @@ Recipe allowedIn(const Function &function, Recipe choices) {
 }
 
 void keepNestsFromEdits(Module &module, const Recipe &recipe) {
-  if (!uses(recipe, entries::polly) || none_of(module, isEdited))
+  if (none_of(recipe, rewritesNests) || none_of(module, isEdited))
     return;
   DenseSet<const Function *> reachEdits, reachNests;
   for (const auto &[function, isRecursive] : calleesFirst(module)) {
@@ -65,7 +65,7 @@ void keepNestsFromEdits(Module &module, const Recipe &recipe) {
         if (!cast<CallBase>(call).hasFnAttr(Attribute::AlwaysInline))
           cast<CallBase>(call).setIsNoInline();
     }
-    if (!isEdited(*function) && (uses(choicesAt(recipe, siteName(*function)), entries::polly) ||
+    if (!isEdited(*function) && (any_of(choicesAt(recipe, siteName(*function)), rewritesNests) ||
                                  (!reachEdits.contains(function) && !calls(reachNests).empty())))
       reachNests.insert(function);
   }

@@ -23,7 +23,7 @@ bool isEdited(const llvm::Function &function);
 /// Those of the choices that may be applied to the function.
 Recipe allowedIn(const llvm::Function &function, Recipe choices);
 
-/// Keeps a verified function whose loops Polly is to reorder from being inlined into edited code,
+/// Keeps a verified function whose nests are to be rewritten from being inlined into edited code,
 /// where it would lose that. Its site must be marked.
 void keepNestsFromEdits(llvm::Module &module, const Recipe &recipe);
 

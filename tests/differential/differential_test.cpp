@@ -1,7 +1,8 @@
 // Adds random choices to generated kernels, one at a time. Each choice that changes a kernel's
 // machine code makes a pair, which must compute what clang's own build does, bit for bit.
 // The recipes are then carried over to an edited version of the unit, and checked likewise.
-// FIRST_SEED and SEEDS choose the units; tests/slow/differential.sh runs many.
+// FIRST_SEED and SEEDS choose the units, and ENTRY the series that begin with it;
+// tests/slow/differential.sh runs many.
 
 #include "passes/recipe/catalogue.h"
 #include "tests/differential/generated_unit.h"
@@ -59,11 +60,16 @@ std::vector<std::vector<Filter>> seriesOfSteps(Dice &dice) {
   std::vector<std::vector<Filter>> series = {
       {ofSite, ofSite, ofUnit, ofSite, pass},
       {named(entries::clone), needing(entries::clone), ofSite, ofSite, ofUnit},
+      {named(entries::widen), needing(entries::widen), named(entries::clone),
+       needing(entries::widen)},
       {named(entries::profile), ofUnit, ofSite, ofUnit, ofUnit},
       {named(entries::pipeline), named("pass.sroa"), pass, pass, modulePass, pass, pass, modulePass,
        pass}};
+  if (const char *only = std::getenv("ENTRY"))
+    std::erase_if(
+        series, [&](const std::vector<Filter> &steps) { return !steps.front()(*findEntry(only)); });
   // It takes ten times as long as any other.
-  if (dice.chance(50))
+  else if (dice.chance(50))
     series.push_back({named(entries::polly), needing(entries::polly),
                       dice.chance(50) ? named(entries::clone) : needing(entries::polly)});
   return series;

@@ -29,6 +29,16 @@ const Grammar common = {
   {'P', {"", "", "", "", "", "", "_Pragma(\"unroll 2\")", "_Pragma(\"clang loop vectorize(disable)\")", "$V"}},
   {'N', {"$I $P $J { T k = $u; $b }", "$I $P $J { T k = $u; $b }", "$I $J $P $K $b", "$I { $J { T k = j; $s } $J { T k = i; $s } }", "$I $J { T k = 0; $s } $I $J { T k = 1; $s }", "$I $J { { T k = 0; $s } $K $s }"}},
   {'u', {"i", "j"}},
+  // Nests whose outer iterations can run side by side. Rows may be behind pointers, and of any length.
+  {'y', {"$r", "$r", "rows[k][j]", "rows[j][k]", "rows[$v][$x]", "b[k][j]", "b[j][k]", "b[i][j + k]", "(&b[0][0])[(int)j * (int)m + (int)k]", "(&c[0][0])[(unsigned)(j + p) - (unsigned)p + k]", "c[k][j < m - 2 ? j : m / 2]", "a[i][j + 1]", "(E)(j + k)"}},
+  {'z', {"$c", "$c", "$y > $y", "j + k >= 5 && j + k < m", "(int)j - (int)k >= 0", "(unsigned)j + (unsigned)p < (unsigned)q", "k != j"}},
+  {'l', {"t += $y;", "t += $y * $y;", "t += $y * $y;", "if ($z) t += $y;", "if ($z) t = t * 3 + $y; else u -= $y;", "if ($y < u) { u = $y; t = k; }", "if ($z) continue; t += $y;", "t += $y; if (k > 2 && ($z)) break;", "if (k != j) t += (E)(1000 / (int)(k - j));", "$o += $y;", "if ($z) $o = t;", "$l $l", "t += walker[k];", "$m",
+         "for (T l = 0; l < m / 4; l++) t += b[j][l] * c[k][l];", "if ($z) for (T l = k; l < j; l++) u += c[l][j];"}},
+  {'o', {"a[i][j]", "a[i][j]", "a[i][j]", "a[j][i]", "rows[i][j]", "a[0][2 * j]", "a[0][2 * j + 1]", "a[i][60 - j]", "(&a[0][0])[j * n]", "c[i][j]"}},
+  {'H', {"$J", "$J", "for (T j = 0; j < m; j++)", "for (T j = m; j > 0; j--)", "for (T j = 1; j < m; j += 2)"}},
+  {'L', {"$K", "$K", "$K", "for (T k = 0; k < lengths[j]; k++)", "for (T k = j; k < n; k++)"}},
+  {'O', {"$o = t + u;", "$o += t; $o = u;", "if ($z) $o = t;", "s += t - u;", "if (t < s) s = t; $o = u;", "$m $o = t;", "s = t > s ? t : s;"}},
+  {'W', {"E *rows[100]; T lengths[100]; for (int l = 0; l < 100; l++) { rows[l] = l % 3 ? b[l] : c[l / 2] + l % 5 % 2; lengths[l] = (l * 7 + n) % 23; } escape(rows, lengths); $I { E *walker = &c[0][0]; $H { E t = 0, u = 1; $L { $l } T k = i; $O walker += n; } }"}},
   // Branchy code, on the unsigned words h and d.
   {'h', {"h * 31 + d", "h ^ d << 3", "h + d", "(h >> 3) * 0x9e3779b1u ^ d", "h / (d | 1) + h % (d | 1)", "@helper(h, d, &d)", "(d & 1 ? @left : @right)(h)", "table[d * 2654435761u >> 16]++ + h", "table[d & 0xffff] + 3 * h", "h << 5 | h >> 27", "outside(h)", "h + __builtin_popcount(d)", "(unsigned)((float)(d & 255) + 7.f) + h"}},
   {'t', {"d & 4", "h < d", "(d & 7) == (h & 7)", "i < p", "p < q", "__builtin_expect(d % 5 == 0, 0)", "d % 9 > 2 && d % 9 > 1"}},
@@ -39,31 +49,37 @@ const Grammar common = {
   {'B', {"unsigned *words = (unsigned *)a, *data = (unsigned *)b, h = 1, state = 0; for (T i = 0; i < n * m; i++) { unsigned d = data[i]; $A } s = h + state;"}},
   {'A', {"$a", "$a $a", "$a $a $a"}},
   {'R', {"s = @walk(n * 200, m);"}},
-  {'G', {"$N", "$N", "$N", "$N", "$N", "$B", "$B", "$B", "$B", "$R"}},
+  {'G', {"$N", "$N", "$N", "$N", "$N", "$B", "$B", "$B", "$B", "$R", "$W", "$W", "$W", "$W"}},
 };
 
 const std::map<Numbers, Grammar> byNumbers = {
   {Numbers::Integers, {
     {'E', {"unsigned", "unsigned", "unsigned long"}},
+    {'m', {"t += mix(t + $y);", "*(unsigned char *)&a[i][j] = $y;"}},
     {'f', {"$w ^= $r >> 3;", "$w = b[i][c[i][j] % 64];"}},
     {'V', {"_Pragma(\"clang loop vectorize(enable)\")"}}}},
   {Numbers::Floats, {
     {'E', {"float", "double"}},
+    {'m', {"t += sqrt($y);", "u += exp($y * 990);", "if ($z) t += log($y + (E)0.2);", "t += exp(t) + *__errno_location();", "{ _Complex double z = __builtin_complex((double)t, (double)$y); t = __real__(z * z); }"}},
     {'f', {"$w = sqrt($r);", "s += sqrt($r * $r);", "$w = $r / ($r + 9);", "sqrt($r);"}},
     {'V', {""}}}},
   {Numbers::RiskyFloats, {
     {'E', {"float", "double"}},
+    {'m', {"t += sinf($y);"}},
     {'f', {"s += $r * $r;", "$w += cross($r, $r);", "$w += @blend(0.1 * $v, 0.7);", "s += @blend(0.1, 0.3);", "$w = sinf(0.37f * $v);"}},
-    {'G', {"$N", "$N", "$N", "$I $V $J { T k = j; s += $e; }", "$I { T j = i, k = i; $f }", "for (T i = 0; i < 44; i++) { T j = i, k = i; $f }"}},
+    {'G', {"$N", "$N", "$N", "$W", "$I $V $J { T k = j; s += $e; }", "$I { T j = i, k = i; $f }", "for (T i = 0; i < 44; i++) { T j = i, k = i; $f }"}},
     {'V', {"_Pragma(\"clang loop vectorize(enable)\")", "_Pragma(\"clang loop vectorize_width(4)\")"}}}},
 };
 
 constexpr llvm::StringLiteral prelude = R"(
-double sqrt(double), cross(double, double);
+__attribute__((const)) int *__errno_location(void);
+__attribute__((noinline)) static unsigned mix(unsigned x) { return x * x ^ x >> 5; }
+double sqrt(double), exp(double), log(double), cross(double, double);
 float sinf(float);
 unsigned outside(unsigned);
 extern unsigned table[1 << 16];
 extern long sizes[1];
+static void escape(void *one, void *other) { __asm__ volatile("" : : "r"(one), "r"(other) : "memory"); }
 struct Row { unsigned at[16]; };
 )";
 

@@ -20,10 +20,14 @@ std::vector<Candidate> openingsFor(const HotCode &code) {
   Recipe nests = {widestClone(), {entries::polly, "on", hotCode}};
   std::vector<Candidate> candidates = {floor, specialise(nests, code),
                                        specialise({widestClone()}, code), merged, profiled};
+  const FunctionProfile &hottest = code.units.front().profile.functions.front();
+  const bool hasNests = suits(*findEntry(entries::polly), hottest);
+  if (hasNests)
+    candidates.insert(candidates.begin() + 2,
+                      specialise({widestClone(), {entries::widen, "on", hotCode}}, code));
   // Values that LLVM carries from one iteration to the next tie a stencil's loops in their order.
   nests.push_back({"load-pre", "off"});
-  if (const FunctionProfile &hottest = code.units.front().profile.functions.front();
-      suits(*findEntry(entries::polly), hottest) && !suits(*findEntry("conditions"), hottest))
+  if (hasNests && !suits(*findEntry("conditions"), hottest))
     candidates.push_back(specialise(nests, code));
   return candidates;
 }
@@ -35,7 +39,7 @@ std::vector<Candidate> sweepsFor(const HotCode &code) {
 Candidate onTopOf(Candidate leader, const Candidate &candidate) {
   if (uses(candidate, entries::pipeline) || uses(leader, entries::pipeline))
     return candidate;
-  if (uses(candidate, entries::polly))
+  if (llvm::any_of(distinctChoices(candidate), rewritesNests))
     for (Recipe &recipe : leader.recipes)
       std::erase_if(recipe, [](const Choice &choice) { return !choice.function.empty(); });
   return withChange(std::move(leader), Candidate(candidate.recipes.size()), candidate);

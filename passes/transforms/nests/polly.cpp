@@ -3,6 +3,7 @@
 #include "passes/transforms/loop_hints.h"
 #include "passes/transforms/nests/blocking.h"
 #include "passes/transforms/nests/polly_phases.h"
+#include "passes/transforms/remarks.h"
 
 #include <llvm/Analysis/LoopInfo.h>
 
@@ -74,8 +75,13 @@ Expected<bool> runPolly(Function &function, const Recipe &choices, PassRunner &r
   bool generated = false;
   for (Loop *loop : runner.analysis<LoopAnalysis>(function).getLoopsInPreorder()) {
     // Polly bars the original loops from vectorisation, but they still run when its checks fail.
-    if (vectorisableHeaders.contains(loop->getHeader()))
+    if (vectorisableHeaders.contains(loop->getHeader())) {
+      remarkOnLoop(loop->getStartLoc(), loop->getHeader(),
+                   findOptionMDForLoop(loop, "llvm.loop.vectorize.enable")
+                       ? "reordered and blocked by Polly"
+                       : "not taken by Polly, which needs linear bounds and subscripts");
       removeHint(*loop, "vectorize.enable");
+    }
     if (originalHeaders.contains(loop->getHeader()))
       continue;
     generated = true;

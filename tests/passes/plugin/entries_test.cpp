@@ -66,6 +66,8 @@ const Witnesses witnesses[] = {
     {"raw.c", inRegisters, "pass.function-attrs=early", " pass.adce=early"},
     {"raw.c", inRegisters + "pass.simplifycfg=early pass.instcombine=early pass.loop-rotate=early ",
      "pass.unswitch=early pass.loop-idiom=early pass.loop-load-elim=early"},
+    {"lanes.c", "", "widen=on"},
+    {"lanes.c", "widen=on ", "widen.vectors=2 widen.borders=off"},
 };
 
 /// The hashes that revisions.txt has for this revision; nothing if it lacks this clang altogether.
