@@ -37,7 +37,7 @@ const Grammar common = {
   {'o', {"a[i][j]", "a[i][j]", "a[i][j]", "a[j][i]", "rows[i][j]", "a[0][2 * j]", "a[0][2 * j + 1]", "a[i][60 - j]", "(&a[0][0])[j * n]", "c[i][j]"}},
   {'H', {"$J", "$J", "for (T j = 0; j < m; j++)", "for (T j = m; j > 0; j--)", "for (T j = 1; j < m; j += 2)"}},
   {'L', {"$K", "$K", "$K", "for (T k = 0; k < lengths[j]; k++)", "for (T k = j; k < n; k++)"}},
-  {'O', {"$o = t + u;", "$o += t; $o = u;", "if ($z) $o = t;", "s += t - u;", "if (t < s) s = t; $o = u;", "$m $o = t;", "s = t > s ? t : s;"}},
+  {'O', {"$o = t + u;", "$o += t; $o = u;", "if ($z) $o = t;", "s += t - u;", "if (t < s) s = t; $o = u;", "$m $o = t;", "s = t > s ? t : s;", "if ($z) s += $y * t;", "if ($z) continue; s -= $y; if ($z) s = s * 3 + $y;"}},
   {'W', {"E *rows[100]; T lengths[100]; for (int l = 0; l < 100; l++) { rows[l] = l % 3 ? b[l] : c[l / 2] + l % 5 % 2; lengths[l] = (l * 7 + n) % 23; } escape(rows, lengths); $I { E *walker = &c[0][0]; $H { E t = 0, u = 1; $L { $l } T k = i; $O walker += n; } }"}},
   // Branchy code, on the unsigned words h and d.
   {'h', {"h * 31 + d", "h ^ d << 3", "h + d", "(h >> 3) * 0x9e3779b1u ^ d", "h / (d | 1) + h % (d | 1)", "@helper(h, d, &d)", "(d & 1 ? @left : @right)(h)", "table[d * 2654435761u >> 16]++ + h", "table[d & 0xffff] + 3 * h", "h << 5 | h >> 27", "outside(h)", "h + __builtin_popcount(d)", "(unsigned)((float)(d & 255) + 7.f) + h"}},

@@ -12,7 +12,12 @@ public:
       : code(code), builder(code.builder), divergence(code.divergence), memory(memory),
         lanes(lanes), credit(builder, builder.getInt64Ty()) {}
 
-  void write() {
+  TakenEdges write() {
+    for (const Instruction *instruction : lanes.serial)
+      if (const auto *phi = dyn_cast<PHINode>(instruction))
+        for (const BasicBlock *from : phi->blocks())
+          (taken[{from, phi->getParent()}] = Slot(builder, code.vectorType(builder.getInt1Ty())))
+              .clear();
     credit.set(builder.getInt64(startingCredit * code.width));
     for (const BasicBlock *block : divergence.blocks)
       if (divergence.isPartial(block))
@@ -34,6 +39,7 @@ public:
         writeCommonBranch(*block);
     }
     builder.SetInsertPoint(end);
+    return taken;
   }
 
 private:
@@ -67,6 +73,8 @@ private:
       code.handOver(phi, phi.getIncomingValueForBlock(&from), isHeader ? nullptr : mask);
     if (isHeader && !lanes.loops.getLoopFor(&to)->contains(&from))
       memory.enter(*lanes.loops.getLoopFor(&to));
+    if (const auto edge = taken.find({&from, &to}); edge != taken.end())
+      edge->second.set(code.withLanes(edge->second.get(), mask));
     if (divergence.isPartial(&to))
       waiting.at(&to).set(code.withLanes(waiting.at(&to).get(), mask));
   }
@@ -208,12 +216,13 @@ private:
   DenseMap<const BasicBlock *, BasicBlock *> copies; ///< Of the blocks that all lanes run together.
   DenseMap<const BasicBlock *, Slot> waiting; ///< The lanes that are due to run each other one.
   Slot credit;
+  TakenEdges taken;
 };
 
 } // namespace
 
-void writeIteration(LaneBuilder &code, LaneMemory &memory, const LaneLoop &lanes) {
-  FlowWriter(code, memory, lanes).write();
+TakenEdges writeIteration(LaneBuilder &code, LaneMemory &memory, const LaneLoop &lanes) {
+  return FlowWriter(code, memory, lanes).write();
 }
 
 } // namespace ct

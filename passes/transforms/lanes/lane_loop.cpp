@@ -153,10 +153,9 @@ Error findSerialWork(LaneLoop &lanes, const Divergence &divergence) {
           none_of(instruction.operand_values(),
                   [&](const Value *operand) { return carried.contains(operand); }))
         continue;
-      if (isa<PHINode>(instruction) || instruction.mayReadOrWriteMemory() || isGivenUp(*block) ||
-          !isSafeToSpeculativelyExecute(&instruction) ||
-          lanes.loops.getLoopFor(block) != &lanes.loop ||
-          !divergence.leadsTo(lanes.loop.getHeader(), block))
+      if (lanes.loops.getLoopFor(block) != &lanes.loop || isGivenUp(*block) ||
+          instruction.mayReadOrWriteMemory() ||
+          !(isa<PHINode>(instruction) || isSafeToSpeculativelyExecute(&instruction)))
         return createStringError("each iteration needs a variable that the one before it set; give "
                                  "each its own, and add those up after the inner loops");
       carried.insert(&instruction);

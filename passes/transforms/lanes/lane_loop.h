@@ -47,7 +47,8 @@ struct LaneLoop {
   llvm::MapVector<const llvm::PHINode *, const llvm::SCEV *>
       steps; ///< Those that are no constants.
   LoopTest test{};
-  /// What depends on earlier iterations, such as a sum. It is done lane by lane, in this order.
+  /// What depends on earlier iterations, such as a sum. It is done lane by lane, in this order,
+  /// whichever way a lane went; a phi then picks by that way.
   llvm::SetVector<llvm::Instruction *> serial;
 
   std::vector<Cell> cells;

@@ -41,7 +41,7 @@ public:
     requireSameReloads();
     if (!isBoundFixed)
       requireFullStrip();
-    writeIteration(code, memory, lanes);
+    taken = writeIteration(code, memory, lanes);
     memory.commit();
     finish();
   }
@@ -101,11 +101,26 @@ private:
     return serialValues.contains(value) ? serialValues.at(value) : code.laneOf(value, lane);
   }
 
+  Value *pickByWay(PHINode &phi, unsigned lane) {
+    Value *picked = inLane(phi.getIncomingValue(0), lane);
+    for (const Use &incoming : drop_begin(phi.incoming_values())) {
+      Value *took = builder.CreateExtractElement(
+          taken.at({phi.getIncomingBlock(incoming), phi.getParent()}).get(), lane);
+      picked = builder.CreateSelect(took, inLane(incoming, lane), picked);
+    }
+    return picked;
+  }
+
   void doSerialWork(unsigned lane) {
     for (const auto &[phi, slot] : state)
       if (!lanes.inductions.contains(phi))
         serialValues[phi] = slot.get();
     for (Instruction *instruction : lanes.serial) {
+      if (auto *phi = dyn_cast<PHINode>(instruction)) {
+        Value *picked = pickByWay(*phi, lane);
+        serialValues[phi] = picked;
+        continue;
+      }
       Instruction *copy = instruction->clone();
       for (Use &operand : copy->operands())
         operand.set(inLane(operand, lane));
@@ -166,6 +181,7 @@ private:
   StripEnds ends;
   LaneBuilder code;
   LaneMemory memory;
+  TakenEdges taken;
   DenseSet<const Instruction *> computed;
   DenseMap<const Value *, Value *> serialValues;
 };

@@ -71,6 +71,10 @@ TEST_CASE("a widened nest keeps its bits and its errno, and reads only what the 
         "for (int x = 0; x < n; x++) { float least = 99; for (int r = 0; r < n; r++) { float s = 0;"
         "  for (int k = 0; k < n % 4 + 2; k++) s += fabsf(c[2 * x + k] - c[r + k]) + b[r];"
         "  if (s < least) least = s, a[x] = r; } }",
+        // A sum that some iterations skip.
+        "float all = 0; for (int x = 0; x < n; x++) { if (c[x] < 0.5f) continue; float s = b[x];"
+        "  all += 1 / sqrtf(s * s * s * s + 1) / (s * s + 2) / (s + 3) + s * (s + 4) * (s + 5); } "
+        "a[0] = all;",
         // A sum over the outer loop, and calls that set errno.
         "float all = 0; for (int x = 0; x < n; x++) { float s = 0; for (int k = 0; k < n; k++) s "
         "+= b[x] * c[k] * c[k];"
