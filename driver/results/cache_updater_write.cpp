@@ -93,7 +93,7 @@ llvm::Error CacheUpdater::dropMemberships(const Changes &changes, bool ofAllImag
   for (const auto &[hot, tuning] : changes)
     if (const std::optional<Tuning> &own = units[hot].lookup.own;
         own && own->merged && isInForce(hot) &&
-        !(tuning && tuning->winner == own->winner && !ofAllImages))
+        (ofAllImages || !tuning || tuning->winner != own->winner))
       links.insert(own->merged->link);
   for (const Image &image : program.project.images)
     if (ofAllImages)

@@ -45,11 +45,13 @@ void addNestNotes(std::vector<Explanation::Function> &sites, const ProfiledProgr
   if (!messages || secondsToNoteNests(program, hot) == 0s)
     return;
   std::map<std::string, bool> isAsked;
-  for (const FunctionProfile &function : hotNestsOf(program, hot))
-    if ((isAsked[function.name] = llvm::none_of(recipe, [&](const Choice &choice) {
-           return choice.function == function.name && rewritesNests(choice);
-         })))
+  for (const FunctionProfile &function : hotNestsOf(program, hot)) {
+    isAsked[function.name] = llvm::none_of(recipe, [&](const Choice &choice) {
+      return choice.function == function.name && rewritesNests(choice);
+    });
+    if (isAsked[function.name])
       recipe.push_back({entries::widen, "on", function.name});
+  }
   const Unit &unit = program.unitOf(hot);
   Command command = compileCommand(unit, "/dev/null");
   llvm::append_values(command.arguments, "-w", "-emit-llvm", "-gline-tables-only",

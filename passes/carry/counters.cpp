@@ -70,8 +70,8 @@ uint64_t inferredHolds(const Instruction &decision, uint64_t runs, const EdgeCou
                ? edges.lookup({decision.getParent(), decision.getSuccessor(index)})
                : 0;
   };
-  return way(0) + way(1) == 0 ? runs / 2
-                              : static_cast<uint64_t>(runs / 2 * (way(0) / (way(0) + way(1)))) * 2;
+  const double share = way(0) + way(1) == 0 ? 0.5 : way(0) / (way(0) + way(1));
+  return static_cast<uint64_t>(std::min<double>(runs, 0x1p63) * share);
 }
 
 } // namespace

@@ -28,9 +28,9 @@ void addCost(Kernel &kernel, const Instruction &instruction, double weight, cons
   weight *= calls ? callCost : 1;
   kernel.original += weight;
   const auto *load = dyn_cast<LoadInst>(&instruction);
-  const bool gathers = load && isScattered(*load, divergence) &&
-                       !(isFixedInStrip(*load, lanes, divergence) && weight > 1) &&
-                       !(packs && canPack(*load, lanes, divergence));
+  const bool isReadOnce = load && ((weight > 1 && isFixedInStrip(*load, lanes, divergence)) ||
+                                   (packs && canPack(*load, lanes, divergence)));
+  const bool gathers = load && isScattered(*load, divergence) && !isReadOnce;
   const bool dividesIntegers =
       instruction.isIntDivRem() && !isa<Constant>(instruction.getOperand(1));
   if (divergence.of(&instruction).isLinear())
