@@ -18,13 +18,14 @@ std::vector<Candidate> openingsFor(const HotCode &code) {
   floor.merged = code.gainsByMerging;
   merged.merged = code.canMerge;
   Recipe nests = {widestClone(), {entries::polly, "on", hotCode}};
-  std::vector<Candidate> candidates = {floor, specialise(nests, code),
-                                       specialise({widestClone()}, code), merged, profiled};
   const FunctionProfile &hottest = code.units.front().profile.functions.front();
   const bool hasNests = suits(*findEntry(entries::polly), hottest);
+  std::vector<Candidate> candidates = {floor};
   if (hasNests)
-    candidates.insert(candidates.begin() + 2,
-                      specialise({widestClone(), {entries::widen, "on", hotCode}}, code));
+    candidates.push_back(specialise({widestClone(), {entries::widen, "on", hotCode}}, code));
+  // Polly can take many times as long as the others to compile, and would hold up their round.
+  candidates.append_range(
+      std::array{specialise({widestClone()}, code), specialise(nests, code), merged, profiled});
   // Values that LLVM carries from one iteration to the next tie a stencil's loops in their order.
   nests.push_back({"load-pre", "off"});
   if (hasNests && !suits(*findEntry("conditions"), hottest))
