@@ -40,6 +40,11 @@ bool Schedule::affordsRebuild(const Candidate &candidate) const {
          tried.evaluator.buildSeconds(candidate) < budget * shares::secondBuild;
 }
 
+bool Schedule::affordsUnmerged(Candidate candidate) const {
+  candidate.merged = false;
+  return tried.evaluator.buildSeconds(candidate) < budget * shares::fallback;
+}
+
 bool Schedule::affordsEarlyChecks() const {
   return tried.evaluator.checkSeconds() < budget * shares::earlyCheck;
 }
@@ -72,10 +77,11 @@ Deadline Schedule::endOfReduction() const {
     seconds +=
         std::min(budget * shares::weighingParts, parts * (tried.evaluator.buildSeconds(candidate) +
                                                           8 * pairSeconds(tried.race.leader())));
-  if (std::exchange(candidate.merged, false)) // Its fallback is built and confirmed as well.
+  const bool isMerged = std::exchange(candidate.merged, false);
+  if (isMerged && affordsUnmerged(candidate)) // Its fallback is built and confirmed as well.
     seconds +=
         std::min(seconds + tried.evaluator.buildSeconds(candidate), budget * shares::fallback);
-  else if (llvm::count_if(candidate.recipes, std::not_fn(&Recipe::empty)) > 1)
+  else if (!isMerged && llvm::count_if(candidate.recipes, std::not_fn(&Recipe::empty)) > 1)
     seconds += budget * shares::timingEachUnit;
   return end() - seconds;
 }

@@ -27,6 +27,8 @@ public:
   /// Clones and provisional builds need the second build. Otherwise it only tests that the compiler
   /// repeats itself.
   bool affordsRebuild(const Candidate &candidate) const;
+  /// Whether a merged candidate may also be built without the merging, which compiles whole units.
+  bool affordsUnmerged(Candidate candidate) const;
   /// Whether each new leader can go through the user's check, so that a fault is found early.
   bool affordsEarlyChecks() const;
   /// Whether runs are short enough to spend some on checking the leader's gain.

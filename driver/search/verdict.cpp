@@ -98,7 +98,7 @@ private:
   llvm::Error confirmFallback(Verdict &verdict) {
     Candidate candidate = verdict.finalist->candidate;
     candidate.merged = false;
-    if (!hasTime(evaluator.buildSeconds(candidate)))
+    if (!schedule.affordsUnmerged(candidate) || !hasTime(evaluator.buildSeconds(candidate)))
       return llvm::Error::success();
     CT_TRY(build, buildOne(candidate));
     if (!build)
@@ -138,7 +138,7 @@ private:
     std::vector<std::pair<std::string, Candidate>> parts;
     for (const Choice &choice : distinctChoices(winner))
       parts.emplace_back(choice.entry + "=" + choice.value, without(winner, choice));
-    if (winner.merged)
+    if (winner.merged && schedule.affordsUnmerged(winner))
       parts.emplace_back("merge", winner).second.merged = false;
     for (const auto &[part, rest] : llvm::reverse(parts)) {
       if (rest.size() == 0)

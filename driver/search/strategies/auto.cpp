@@ -52,7 +52,22 @@ public:
     return llvm::Error::success();
   }
 
+  /// Once merging leads, a candidate without it would start behind, and compile whole units.
   std::optional<Candidate> propose(const CandidateSet &tried, double progress) override {
+    std::optional<Candidate> candidate = next(tried, progress);
+    if (candidate)
+      candidate->merged |= tried.candidateOf(tried.race.favourite()).merged;
+    return candidate;
+  }
+
+  bool isLikelyToGain(const Candidate &candidate) const override {
+    return std::ranges::contains(likely, candidate);
+  }
+
+private:
+  static constexpr size_t maxPool = 200;
+
+  std::optional<Candidate> next(const CandidateSet &tried, double progress) {
     if (pile)
       return std::exchange(pile, std::nullopt);
     if (shortlist)
@@ -67,13 +82,6 @@ public:
         return candidate;
     return hasConverged(tried) ? std::nullopt : std::optional(draw(tried, progress));
   }
-
-  bool isLikelyToGain(const Candidate &candidate) const override {
-    return std::ranges::contains(likely, candidate);
-  }
-
-private:
-  static constexpr size_t maxPool = 200;
 
   /// How many candidates to estimate for each that runs: as many as a limit on evaluations
   /// leaves time for, or as take half the time of a run.

@@ -331,6 +331,19 @@ TEST_CASE("the first candidate is the profile with merging, and a slow build run
   CHECK(describe(tried.timedCandidates().back().recipes.front()) == "profile=on");
 }
 
+TEST_CASE("once merging leads, every new candidate is merged") {
+  HotCode merging = code;
+  merging.canMerge = merging.gainsByMerging = true;
+  SimulatedEvaluator evaluator(1, [](const Candidate &one) { return one.merged ? 1.5 : 1.0; });
+  CandidateSet tried(evaluator, 1);
+  const std::unique_ptr<Strategy> strategy = makeAuto({merging});
+  const Candidate floor = strategy->propose(tried, 0).value();
+  must(tried.enter({floor}, Deadline(1h)));
+  tried.race.promote(tried.buildOf(floor).value());
+  for (int proposal = 0; proposal < 50; ++proposal)
+    CHECK(strategy->propose(tried, 0).value().merged);
+}
+
 TEST_CASE("no more candidates run than --evaluations allows") {
   SimulatedEvaluator evaluator(
       1, [](const Candidate &candidate) { return 1 + 0.1 * candidate.size(); });
