@@ -29,6 +29,8 @@ inline constexpr double earlyCheck = 0.02;
 /// One run, if a leader's gain is to be checked against the baseline now and then.
 inline constexpr double auditedRun = 0.005;
 
+/// The least that the candidates which are likely to gain leave for a confirmation.
+inline constexpr double afterLikelyCandidates = 0.2;
 inline constexpr double reduction = 0.12;
 /// A second build that only tests that the compiler repeats itself.
 inline constexpr double secondBuild = 0.04;

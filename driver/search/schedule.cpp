@@ -92,6 +92,12 @@ Deadline Schedule::endOfFirstCandidate() const {
                                      (2 * minConfirmationPairs + 2) * pairSeconds(baselineBuild));
 }
 
+Deadline Schedule::endOfLikelyCandidates() const {
+  const Seconds rebuild = tried.evaluator.buildSeconds(tried.candidateOf(tried.race.leader()));
+  return std::max(endOfSearch(), std::min(endOfFirstCandidate() - rebuild,
+                                          end() - budget * shares::afterLikelyCandidates));
+}
+
 Deadline Schedule::endOfSearch() const {
   const Candidate &candidate = tried.candidateOf(tried.race.leader());
   const Seconds perChoice =

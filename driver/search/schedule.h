@@ -14,6 +14,8 @@ public:
 
   /// The first candidate may use all but the time for the shortest confirmation.
   Deadline endOfFirstCandidate() const;
+  /// One of them may gain tenfold, which is worth more than reducing and weighing a small gain.
+  Deadline endOfLikelyCandidates() const;
   Deadline endOfSearch() const;
   Deadline endOfReduction() const;
   Deadline end() const;

@@ -79,10 +79,13 @@ llvm::Error search(CandidateSet &tried, Strategy &strategy, const Schedule &sche
     const Seconds span = schedule.endOfSearch() - start;
     const Seconds runSeconds = race.runSeconds(race.leader());
     const Seconds buildTime = evaluator.buildSeconds(tried.candidateOf(race.leader()));
+    const bool isEarly = tried.results().size() < strategy.likelyCount();
+    const Deadline deadline = race.size() == 0 ? schedule.endOfFirstCandidate()
+                              : isEarly        ? schedule.endOfLikelyCandidates()
+                                               : schedule.endOfSearch();
     // The last stretch has no new candidates, so that close contenders can be told apart.
     const Seconds left =
-        schedule.endOfSearch() - roundStart - std::min(0.1 * span, 80 * runSeconds);
-    const Deadline deadline = race.size() ? schedule.endOfSearch() : schedule.endOfFirstCandidate();
+        deadline - roundStart - (isEarly ? 0s : std::min(0.1 * span, 80 * runSeconds));
     if (race.size() ? left < buildTime + evaluator.waitSeconds() : roundStart > deadline)
       break;
     // Small rounds feed back sooner; large ones leave the compilers less idle.

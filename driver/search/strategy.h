@@ -19,6 +19,8 @@ public:
   /// Whether a candidate of its own gains in most programs, so that one poor pair should not end
   /// it.
   virtual bool isLikelyToGain(const Candidate & /*candidate*/) const { return false; }
+  /// How many of those it begins with.
+  virtual size_t likelyCount() const { return 0; }
 };
 
 } // namespace ct

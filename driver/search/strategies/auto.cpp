@@ -64,6 +64,8 @@ public:
     return std::ranges::contains(likely, candidate);
   }
 
+  size_t likelyCount() const override { return std::set(likely.begin(), likely.end()).size(); }
+
 private:
   static constexpr size_t maxPool = 200;
 

@@ -331,6 +331,20 @@ TEST_CASE("the first candidate is the profile with merging, and a slow build run
   CHECK(describe(tried.timedCandidates().back().recipes.front()) == "profile=on");
 }
 
+TEST_CASE("a small first gain does not keep a short budget from the other likely candidates") {
+  for (const Seconds budget : {4s, 5s, 6s}) {
+    SimulatedEvaluator evaluator(1, [](const Candidate &one) {
+      return uses(one, entries::clone) ? 5.0 : one.size() ? 1.02 : 1.0;
+    });
+    CandidateSet tried(evaluator, 1);
+    // The profile has taken the rest.
+    const Schedule schedule(tried, {2 * budget}, Deadline(budget));
+    must(search(tried, *makeAuto({code}), schedule, SIZE_MAX,
+                [] { return llvm::Error::success(); }));
+    CHECK(uses(tried.candidateOf(tried.race.leader()), entries::clone));
+  }
+}
+
 TEST_CASE("once merging leads, every new candidate is merged") {
   HotCode merging = code;
   merging.canMerge = merging.gainsByMerging = true;
